@@ -1,0 +1,5 @@
+"""A small learning library: multilayer perceptrons, trained by SGD or by evolution."""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -1,0 +1,5 @@
+"""Evolution without gradients: ask/tell strategies, their parts, and a host-driven population."""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

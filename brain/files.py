@@ -1,0 +1,71 @@
+"""Reading users' files safely, and writing files so that no failure leaves half of one."""
+
+import os
+import uuid
+from pathlib import Path
+from typing import Any, TypeAlias, TypeVar
+
+import msgspec
+
+from brain.errors import InputError
+
+PathLike: TypeAlias = str | os.PathLike[str]
+Document = TypeVar("Document", bound=msgspec.Struct)
+
+MAX_FILE_BYTES = 64 << 20
+
+
+def write_atomically(path: PathLike, data: bytes) -> None:
+    path = Path(path)
+    draft = path.parent / f".{uuid.uuid4().hex}.tmp"
+    try:
+        with draft.open("xb") as file:
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(path)
+    except OSError as error:
+        raise type(error)(error.errno, error.strerror, str(path)) from None
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def read_text(path: PathLike, limit: int = MAX_FILE_BYTES) -> str:
+    with Path(path).open("rb") as file:
+        return decode_text(path, file.read(limit + 1), limit)
+
+
+def decode_text(path: PathLike, data: bytes, limit: int = MAX_FILE_BYTES) -> str:
+    if len(data) > limit:
+        raise InputError(f"{path} is larger than the limit of {limit >> 20} MB")
+    try:
+        return data.decode("utf-8-sig")
+    except UnicodeDecodeError:
+        raise InputError(f"{path} is not UTF-8 text") from None
+
+
+def write_document(path: PathLike, document: Any) -> None:
+    write_atomically(path, msgspec.json.format(msgspec.json.encode(document), indent=1) + b"\n")
+
+
+class _Header(msgspec.Struct):
+    format: Any = None
+    version: Any = None
+
+
+def parse_document(
+    path: PathLike, text: str | bytes, kind: type[Document], name: str, version: int
+) -> Document:
+    """Parse JSON whose `format` is `name` and whose `version` is at most `version`."""
+    try:
+        header = msgspec.json.decode(text, type=_Header)
+        if header.format != name:
+            raise InputError(f'{path} is not a {name} file: it lacks "format": "{name}"')
+        if isinstance(header.version, int) and header.version > version:
+            raise InputError(
+                f"{path} has format version {header.version}, and this release reads up to "
+                f"{version}: upgrade dinoevo"
+            )
+        return msgspec.json.decode(text, type=kind)
+    except (msgspec.DecodeError, RecursionError) as error:
+        raise InputError(f"{path} is damaged or not a {name} file: {error}") from None

@@ -1,0 +1,1 @@
+"""Where players meet courses: the compiled kernels and their Python faces."""

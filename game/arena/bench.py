@@ -1,0 +1,100 @@
+"""The kernel's working memory: LANES seats, each with a dino, a brain and a course."""
+
+from functools import cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+from game.arena.anatomy import Anatomy
+from game.world.course import COURSE
+from game.world.dino import DINO, settle, step
+from game.world.lanes import Record, Records, copy_lane, rule, side_by_side
+
+LANES = 32  # so many default brains fill 20 kB, and stay in the L1 cache
+EMPTY = -1
+
+
+@cache
+def bench_layout(anatomy: Anatomy) -> np.dtype[np.void]:
+    # One record, so the compiler sees that no two parts overlap and vectorises without checks.
+    return np.dtype(
+        [
+            ("weights", "f4", (anatomy.parameter_count, LANES)),
+            ("sums", "f4", (sum(anatomy.sizes[1:]), LANES)),
+            ("actions", "f8", (LANES,)),
+            ("seats", "i8", (LANES,)),  # whose dino each lane holds
+            ("crashes", "i8", (LANES,)),
+            ("dinos", side_by_side(DINO, LANES)),
+            ("courses", side_by_side(COURSE, LANES)),
+        ]
+    )
+
+
+def aligned(record: np.dtype[np.void]) -> Records:
+    """An array of one zeroed record that starts on a cache line."""
+    memory = np.zeros(record.itemsize + 64, np.uint8)
+    start = -memory.ctypes.data % 64
+    return memory[start : start + record.itemsize].view(record)
+
+
+@rule
+def seat_living(bench: Record, dinos: Records, first: int) -> tuple[int, int]:
+    """Seat the living dinos from `first` on. Returns how many, and where to go on from."""
+    seated = 0
+    while seated < LANES and first < len(dinos):
+        if not dinos[first].crashed[0]:
+            copy_lane(dinos[first], 0, bench.dinos, seated)
+            bench.seats[seated] = first
+            seated += 1
+        first += 1
+    for lane in range(seated, LANES):
+        bench.seats[lane] = EMPTY
+    return seated, first
+
+
+@rule
+def seat_brain(bench: Record, weights: NDArray[np.float32], brain: int, lane: int) -> None:
+    for parameter in range(weights.shape[1]):
+        bench.weights[parameter, lane] = weights[brain, parameter]
+
+
+@rule
+def log_actions(bench: Record, log: NDArray[np.uint8], frame: int) -> None:
+    for lane in range(LANES):
+        if bench.seats[lane] != EMPTY:
+            log[bench.seats[lane], frame] = bench.actions[lane]
+
+
+@rule
+def act(bench: Record, frames: Record) -> bool:
+    """Play one frame by `bench.actions`. Returns whether anyone crashed."""
+    anyone = 0
+    for lane in range(LANES):
+        crashed = step(bench.dinos, lane, bench.actions[lane], frames, _column(frames, lane))
+        bench.crashes[lane] = crashed & (bench.seats[lane] != EMPTY)
+        anyone |= bench.crashes[lane]
+    return anyone != 0
+
+
+@rule
+def unseat(
+    bench: Record, frames: Record, dinos: Records, courses: Records, steps: int, everyone: bool
+) -> int:
+    """Hand back the state of those who crashed, or of everyone. Returns how many left."""
+    left = 0
+    for lane in range(LANES):
+        seat, crashed = bench.seats[lane], bench.crashes[lane] != 0
+        if crashed or (everyone and seat != EMPTY):
+            copy_lane(bench.dinos, lane, dinos[seat], 0)
+            settle(dinos[seat], steps, crashed, frames, _column(frames, lane))
+            if len(frames.dt) > 1:
+                copy_lane(bench.courses, lane, courses[seat], 0)
+            bench.seats[lane] = EMPTY
+            left += 1
+    return left
+
+
+@rule
+def _column(frames: Record, lane: int) -> int:
+    """A shared course has one column of frames for all lanes."""
+    return lane if len(frames.dt) > 1 else 0

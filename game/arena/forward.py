@@ -1,0 +1,121 @@
+"""From sensors to actions for a bench of brains, one to a lane, emitted as vector instructions.
+
+Plain loops reach half this speed: LLVM unrolls the short ones before it tries to vectorise them.
+"""
+
+from dataclasses import dataclass
+from typing import Any
+
+import msgspec
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils
+from numba.extending import intrinsic
+
+from brain.tracing import trace_layer
+from game.arena.anatomy import Anatomy
+from game.arena.bench import LANES
+from game.arena.vector import Vector
+from game.world.dino import DUCK, IDLE, JUMP
+from game.world.sensors import SENSORS, Sensor
+
+_index = ir.IntType(64)
+
+
+@intrinsic(prefer_literal=True)  # type: ignore[untyped-decorator]
+def decide(_typing: Any, bench: Any, frames: Any, anatomy_json: Any) -> Any:
+    """`decide(bench, frames, anatomy_json)` sets `bench.actions`. The JSON must be a constant."""
+    if not isinstance(anatomy_json, types.StringLiteral):
+        return None
+    anatomy = msgspec.json.decode(anatomy_json.literal_value, type=Anatomy)
+
+    def emit(context: Any, builder: Any, _signature: Any, arguments: Any) -> None:
+        width = 16 if "+avx512f" in context.codegen().magic_tuple()[2] else 8
+        pointers = [builder.bitcast(record, cgutils.voidptr_t) for record in arguments[:2]]
+        _Emitter(builder, width, bench, frames, *pointers).emit(anatomy)
+
+    return types.none(bench, frames, anatomy_json), emit
+
+
+@dataclass
+class _Emitter:
+    builder: Any
+    width: int  # lanes in one register
+    bench_type: Any
+    frames_type: Any
+    bench: Any
+    frames: Any
+
+    def emit(self, anatomy: Anatomy) -> None:
+        """Each layer goes over all lanes before the next, so independent sums fill the pipeline."""
+        sizes, weight_row, sum_row = anatomy.sizes, 0, 0
+        for layer, units in enumerate(sizes[1:]):
+            with self._lanes() as (lane, _):
+                if layer == 0:
+                    inputs = [self._reading(SENSORS[name], lane) for name in anatomy.sensors]
+                else:
+                    inputs = self._values(anatomy.activation, sum_row, sizes[layer], lane)
+                    sum_row += sizes[layer]
+                self._dense(inputs, units, weight_row, sum_row, lane)
+            weight_row += units * (sizes[layer] + 1)
+        with self._lanes() as (lane, _):
+            self._choose(self._values(anatomy.output_activation, sum_row, sizes[-1], lane), lane)
+
+    def _lanes(self) -> Any:
+        return cgutils.for_range_slice(self.builder, _index(0), _index(LANES), _index(self.width))
+
+    def _reading(self, sensor: Sensor, lane: Any) -> Vector:
+        builder, doubles = self.builder, ir.VectorType(ir.DoubleType(), self.width)
+        if sensor.source == "dino":
+            offset = self.bench_type.offset("dinos")
+            offset += self.bench_type.typeof("dinos").offset(sensor.field)
+            raw = builder.load(self._pointer(self.bench, offset, doubles, lane), align=8)
+        else:
+            offset = self.frames_type.offset(sensor.field)
+            if self.frames_type.typeof(sensor.field).shape == (LANES,):
+                raw = builder.load(self._pointer(self.frames, offset, doubles, lane), align=8)
+            else:  # one course for all
+                single = ir.VectorType(ir.DoubleType(), 1)
+                raw = builder.load(self._pointer(self.frames, offset, single, _index(0)), align=8)
+                raw = builder.shuffle_vector(raw, raw, ir.VectorType(ir.IntType(32), self.width)(None))
+        shifted = builder.fsub(raw, doubles([float(sensor.zero)] * self.width))
+        scaled = builder.fmul(shifted, doubles([1 / sensor.scale] * self.width))
+        return Vector(builder, builder.fptrunc(scaled, ir.VectorType(ir.FloatType(), self.width)))
+
+    def _dense(self, inputs: list[Vector], units: int, row: int, sum_row: int, lane: Any) -> None:
+        """Each unit starts from its bias and adds its inputs in order."""
+        builder = self.builder
+        with cgutils.for_range(builder, _index(units)) as unit:
+            first = builder.add(lane, builder.mul(unit.index, _index((len(inputs) + 1) * LANES)))
+            total = self._load("weights", row + len(inputs), first)
+            for offset, value in enumerate(inputs):
+                total = self._load("weights", row + offset, first).fma(value, total)
+            target = builder.add(lane, builder.mul(unit.index, _index(LANES)))
+            builder.store(total.value, self._row("sums", sum_row, target), align=4)
+
+    def _values(self, activation: str, row: int, units: int, lane: Any) -> list[Vector]:
+        sums = [self._load("sums", row + unit, lane) for unit in range(units)]
+        return trace_layer(activation, sums)
+
+    def _choose(self, outputs: list[Vector], lane: Any) -> None:
+        """The first largest output wins."""
+        builder, doubles = self.builder, ir.VectorType(ir.DoubleType(), self.width)
+        best, action = outputs[IDLE].value, doubles([float(IDLE)] * self.width)
+        for code in (JUMP, DUCK):
+            wins = builder.fcmp_ordered(">", outputs[code].value, best)
+            best = builder.select(wins, outputs[code].value, best)
+            action = builder.select(wins, doubles([float(code)] * self.width), action)
+        target = self._pointer(self.bench, self.bench_type.offset("actions"), doubles, lane)
+        builder.store(action, target, align=8)
+
+    def _load(self, field: str, row: int, lane: Any) -> Vector:
+        return Vector(self.builder, self.builder.load(self._row(field, row, lane), align=4))
+
+    def _row(self, field: str, row: int, lane: Any) -> Any:
+        offset = self.bench_type.offset(field) + 4 * LANES * row
+        return self._pointer(self.bench, offset, ir.VectorType(ir.FloatType(), self.width), lane)
+
+    def _pointer(self, record: Any, offset: int, vector: Any, lane: Any) -> Any:
+        builder = self.builder
+        first = builder.bitcast(builder.gep(record, [_index(offset)]), vector.element.as_pointer())
+        return builder.bitcast(builder.gep(first, [lane]), vector.as_pointer())

@@ -1,0 +1,13 @@
+"""The largest inputs that are accepted. Each is well above real use."""
+
+MAX_POPULATION = 1_000_000
+MAX_GENES = 200_000_000  # population times parameters
+MAX_FRAMES = 1_000_000_000
+MAX_TRACE_FRAMES = 1_000_000
+MAX_COURSES = 1_000_000
+MAX_THREADS = 1024
+MAX_HIDDEN_LAYERS, MAX_LAYER_UNITS = 8, 256
+MAX_SEED = 2**63 - 1
+MIN_HZ, MAX_HZ = 20, 360
+MAX_FRAME_MS = 10_000
+MAX_DINO_X = 500

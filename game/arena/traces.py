@@ -1,0 +1,156 @@
+"""Traces: every field of every frame of one run, in the format of the recordings from Chrome."""
+
+import gzip
+import secrets
+import zlib
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import msgspec
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from brain.errors import InputError, check_count, check_finite
+from brain.files import decode_text, write_atomically
+from game.arena.film import Film, film
+from game.arena.limits import MAX_DINO_X, MAX_FRAME_MS, MAX_TRACE_FRAMES
+from game.arena.races import check_seeds
+from game.world.clocks import STANDARD_DT
+from game.world.course import score
+from game.world.courses import Courses
+from game.world.dino import new_dinos
+from game.world.draws import seeded_draw
+from game.world.shapes import SHAPES, STANDARD_X
+
+Actions = NDArray[np.uint8]
+
+MAX_TRACE_BYTES = 256 << 20
+_KINDS, _SIZES = np.array([(shape.kind, shape.size) for shape in SHAPES]).T
+
+
+def simulate(
+    actions: str | Sequence[int] | NDArray[Any],
+    seed: int | None = None,
+    draws: ArrayLike | None = None,
+    frame_times: ArrayLike | None = None,
+    dino_x: int = STANDARD_X,
+) -> dict[str, Any]:
+    """Play one action a frame (0 idle, 1 jump, 2 duck) until they end or the dino crashes.
+
+    The course comes from `draws` in [0, 1), or from `seed`, or is random. `frame_times` are in
+    ms, one an action; without them every frame is standard. Returns a trace.
+    """
+    codes = _check_actions(actions)
+    trace = record(_course(len(codes), seed, draws, frame_times, dino_x), codes)
+    if frame_times is not None:
+        trace.setdefault("dt", [STANDARD_DT] * trace["frames"])
+    if draws is not None and len(trace["draws"]) > np.size(draws):
+        raise InputError(f"the course needs more than the {np.size(draws)} draws given")
+    return trace
+
+
+def record(course: Courses, actions: Actions, name: str = "simulated") -> dict[str, Any]:
+    """The trace of a new dino that takes `actions` on a course that has not begun."""
+    course, dino = course.copy(), new_dinos(1)
+    reel = film(dino, course, actions[None])
+    dinos, state = reel.dinos[:, 0], course.state[0]
+    unseeded = course.draws[: state["drawn"]]
+    seeded = seeded_draw(course.state["seed"], np.arange(len(unseeded), state["drawn"]))
+    trace = {
+        "name": name,
+        "dino_x": int(state["dino_x"]),
+        "frames": len(reel),
+        "crashed": bool(dino["crashed"][0]),
+        "draws": [*unseeded.tolist(), *seeded.tolist()],
+        "actions": (actions[: len(reel)] + ord("0")).tobytes().decode(),
+        "y": dinos["y"].astype(int).tolist(),
+        "v": dinos["v"].tolist(),
+        "airborne": dinos["airborne"].tolist(),
+        "ducking": dinos["ducking"].tolist(),
+        "speed": reel.course["speed"].tolist(),
+        "score": np.asarray(score(reel.course["distance"]), int).tolist(),
+        "night": (reel.course["night"] > 0).astype(int).tolist(),
+        "obstacles": _obstacles(reel),
+    }
+    if (reel.frames["dt"] != STANDARD_DT).any():
+        trace["dt"] = reel.frames["dt"].tolist()
+    return trace
+
+
+def write_trace(path: Path, trace: dict[str, Any]) -> None:
+    write_atomically(path, gzip.compress(msgspec.json.encode(trace), compresslevel=1, mtime=0))
+
+
+class _Inputs(msgspec.Struct):
+    """The fields of a trace from which all the others follow."""
+
+    actions: str
+    draws: list[float]
+    dino_x: int = STANDARD_X
+    dt: list[float] | None = None
+
+
+def read_trace(path: Path) -> tuple[Courses, Actions]:
+    """The course and the actions of a trace file, which is gzipped if its name ends in .gz."""
+    try:
+        with gzip.open(path) if path.suffix.lower() == ".gz" else path.open("rb") as file:
+            text = decode_text(path, file.read(MAX_TRACE_BYTES + 1), MAX_TRACE_BYTES)
+        saved = msgspec.json.decode(text, type=_Inputs)
+    except (gzip.BadGzipFile, EOFError, zlib.error, msgspec.DecodeError, RecursionError) as error:
+        raise InputError(f"{path} is damaged or not a trace: {error}") from None
+    try:
+        actions = _check_actions(saved.actions)
+        course = _course(len(actions), None, saved.draws, saved.dt, saved.dino_x)
+        played = course.copy()
+        if not len(film(new_dinos(1), played, actions[None])):
+            raise InputError("it has no frames")
+        if played.state["drawn"][0] > len(saved.draws):
+            raise InputError("its course needs more draws than it has")
+    except InputError as error:
+        raise InputError(f"{path} is damaged: {error}") from None
+    return course, actions
+
+
+def _check_actions(actions: str | Sequence[int] | NDArray[Any]) -> Actions:
+    if isinstance(actions, str):
+        codes: NDArray[Any] = np.frombuffer(actions.encode(), np.uint8) - np.uint8(ord("0"))
+    else:
+        codes = check_finite("actions", actions)
+    if codes.ndim != 1 or not np.isin(codes, (0, 1, 2)).all():
+        raise InputError("actions must be a sequence of 0 (idle), 1 (jump) and 2 (duck)")
+    check_count("the number of actions", len(codes), 0, MAX_TRACE_FRAMES)
+    return codes.astype(np.uint8)
+
+
+def _course(
+    frames: int, seed: int | None, draws: ArrayLike | None, times: ArrayLike | None, dino_x: int
+) -> Courses:
+    if seed is None:
+        seed = secrets.randbits(63) if draws is None else 0
+    elif draws is not None:
+        raise InputError("give a seed or draws, not both")
+    course = Courses.from_seeds(check_seeds([seed]))
+    course.state["dino_x"] = check_count("dino_x", dino_x, 0, MAX_DINO_X)
+    if draws is not None:
+        given = check_finite("draws", draws).copy()
+        if given.ndim != 1 or ((given < 0) | (given >= 1)).any():
+            raise InputError("draws must be a sequence of numbers in [0, 1)")
+        course = replace(course, draws=given)
+    if times is not None:
+        tape = check_finite("frame times", times).copy()
+        if tape.ndim != 1 or len(tape) < frames or ((tape < 0) | (tape > MAX_FRAME_MS)).any():
+            raise InputError(f"each of {frames} actions needs a frame time of 0 to 10,000 ms")
+        course = course.with_frame_times(tape)
+    return course
+
+
+def _obstacles(reel: Film) -> list[list[list[int]]]:
+    course = reel.course
+    present = course["x"] + course["width"] > 0
+    figures = course["figure"][present].astype(int)
+    columns = _KINDS[figures], _SIZES[figures], course["x"][present], course["y"][present]
+    rows = np.column_stack(columns).astype(int).tolist()
+    ends = present.sum(axis=1).cumsum().tolist()
+    return [rows[start:end] for start, end in zip([0, *ends], ends, strict=False)]

@@ -1,0 +1,1 @@
+"""The rules of Chrome's dino game. Knows neither brains nor drawing."""

@@ -1,0 +1,64 @@
+"""Collision as a table: for each obstacle and offset, the heights at which the dino is hit."""
+
+from itertools import product
+
+import numpy as np
+from numpy.typing import NDArray
+
+from game.world.lanes import rule, select
+from game.world.shapes import (
+    DINO_OUTER_BOX,
+    DUCKING_BOXES,
+    SHAPES,
+    STANDING_BOXES,
+    STANDING_Y,
+    Box,
+    Shape,
+)
+
+REACH = 80  # nothing touches the dino from this far away, on either side
+_OFFSETS = np.arange(-REACH, REACH + 1)[:, None]
+_HEIGHTS = np.arange(-REACH, STANDING_Y + 1)[None, :]
+
+
+def _overlap(dino: Box, obstacle: Box, obstacle_y: int) -> NDArray[np.bool_]:
+    """Whether the boxes share area, by the obstacle's offset and the dino's y."""
+    left, top = obstacle.x + _OFFSETS, obstacle.y + obstacle_y - _HEIGHTS
+    across = (left < dino.x + dino.width) & (dino.x < left + obstacle.width)
+    down = (top < dino.y + dino.height) & (dino.y < top + obstacle.height)
+    return across & down
+
+
+def _hits(pose: tuple[Box, ...], shape: Shape) -> NDArray[np.bool_]:
+    inner = [_overlap(mine, other, shape.y) for mine, other in product(pose, shape.boxes)]
+    hits: NDArray[np.bool_] = np.any(inner, axis=0)
+    return hits & _overlap(DINO_OUTER_BOX, shape.outer_box, shape.y)
+
+
+def _hazards(shape: Shape) -> NDArray[np.float64]:
+    # The heights that hit form one unbroken range, and a dino only ever ducks on the ground.
+    standing = _hits(STANDING_BOXES, shape)
+    top = np.where(standing, _HEIGHTS, np.inf).min(axis=1)
+    bottom = np.where(standing, _HEIGHTS, -np.inf).max(axis=1)
+    return np.column_stack([top, bottom, _hits(DUCKING_BOXES, shape)[:, -1]])
+
+
+_HAZARDS = np.concatenate([_hazards(shape) for shape in SHAPES])
+
+
+@rule
+def contact(shape: float, offset: float) -> float:
+    """The table's row for an obstacle whose x is `offset` beyond the dino's."""
+    return shape * (2 * REACH + 1) + REACH + min(max(offset, -REACH), REACH)
+
+
+@rule
+def hazard(row: float) -> tuple[float, float, float]:
+    """The least and greatest y at which a standing dino is hit, and 1 if a ducking one is."""
+    index = np.uint32(row)
+    return _HAZARDS[index, 0], _HAZARDS[index, 1], _HAZARDS[index, 2]
+
+
+@rule
+def is_hit(y: float, ducking: bool, top: float, bottom: float, hits_ducking: float) -> bool:
+    return select(ducking, hits_ducking > 0, (top <= y) & (y <= bottom))

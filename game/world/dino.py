@@ -1,0 +1,99 @@
+"""The dino: what the keys do, how it flies, and when it crashes."""
+
+import numpy as np
+
+from game.world.collision import is_hit
+from game.world.lanes import Record, Records, layout, round_half_up, rule, select
+from game.world.shapes import STANDING_Y
+
+IDLE, JUMP, DUCK = 0, 1, 2
+ACTIONS = ("idle", "jump", "duck")
+
+GRAVITY = 0.6
+CUT_VELOCITY = -5.0
+CLEARED_Y, CEILING_Y = 63, 30
+# Chrome times the flight in units of the current animation's picture, so a pose changes it.
+JUMPING_UNIT, RUNNING_UNIT, DUCKING_UNIT = 1000 / 60, 1000 / 12, 1000 / 8
+
+DINO = layout(
+    y="f8",
+    v="f8",
+    unit="f8",
+    airborne="i8",
+    ducking="i8",
+    dropping="i8",  # falling fast
+    cleared="i8",  # high enough for the jump to be cut short
+    action="f8",  # that of the last frame
+    # The outcome so far, filled in by `settle`.
+    frames="i8",  # survived, so not counting the frame of a crash
+    crashed="i8",
+    distance="f8",
+    speed="f8",
+    killer="i8",  # an index into SHAPES, once crashed
+)
+
+
+def new_dinos(shape: int | tuple[int, ...]) -> Records:
+    dinos = np.zeros(shape, DINO)
+    dinos["y"] = STANDING_Y
+    dinos["unit"] = JUMPING_UNIT
+    return dinos
+
+
+@rule
+def step(dinos: Record, lane: int, action: float, frames: Record, column: int) -> bool:
+    """Play one frame and return whether the dino crashed. It has no branch, so it vectorises."""
+    y, v, unit = dinos.y[lane], dinos.v[lane], dinos.unit[lane]
+    airborne, ducking = dinos.airborne[lane] != 0, dinos.ducking[lane] != 0
+    dropping, cleared = dinos.dropping[lane] != 0, dinos.cleared[lane] != 0
+    held = dinos.action[lane]
+    take_off, dt = -10 - frames.speed[column] / 10, frames.dt[column]
+    top, bottom = frames.hazard_top[column], frames.hazard_bottom[column]
+    hits_ducking = frames.hits_ducking[column]
+
+    # Keys go up first, then down. A held key repeats on the ground and never in the air.
+    cuts = (held == JUMP) & (action != JUMP) & cleared
+    v = select(cuts, max(v, CUT_VELOCITY), v)
+    stands_up = (held == DUCK) & (action != DUCK)
+    unit = select(stands_up & ducking, RUNNING_UNIT, unit)
+    drops = (action == DUCK) & (held != DUCK) & airborne
+    v = select(drops, 1.0, v)
+    dropping = (dropping & (not stands_up)) | drops
+    ducking = (ducking & (not stands_up)) | ((action == DUCK) & (not airborne))
+    jumps = (action == JUMP) & (not airborne) & (not ducking)
+    v, unit = select(jumps, take_off, v), select(jumps, JUMPING_UNIT, unit)
+    airborne, cleared = airborne | jumps, cleared & (not jumps)
+
+    # Flight. On the ground no time passes, so nothing changes.
+    elapsed = select(airborne, dt / unit, 0.0)
+    y += round_half_up(select(dropping, 3 * v, v) * elapsed)
+    v += GRAVITY * elapsed
+    cleared |= (y < CLEARED_Y) | dropping
+    v = select(y < CEILING_Y, max(v, CUT_VELOCITY), v)
+    lands = y > STANDING_Y
+    y, v = select(lands, float(STANDING_Y), y), select(lands, 0.0, v)
+    ducking = select(lands, dropping, ducking)
+    airborne, dropping = airborne & (not lands), dropping & (not lands)
+
+    crashed = is_hit(y, ducking, top, bottom, hits_ducking)
+
+    # A fast fall that arrives exactly on the ground ducks without having landed.
+    touches = dropping & (y == STANDING_Y)
+    dropping, ducking = dropping & (not touches), ducking | touches
+    unit = select(touches, DUCKING_UNIT, unit)
+
+    dinos.y[lane], dinos.v[lane], dinos.unit[lane] = y, v, unit
+    dinos.airborne[lane], dinos.ducking[lane] = airborne, ducking
+    dinos.dropping[lane], dinos.cleared[lane] = dropping, cleared
+    dinos.action[lane] = action
+    return crashed
+
+
+@rule
+def settle(dino: Record, steps: int, crashed: bool, frames: Record, column: int) -> None:
+    """Record the outcome of `steps` more frames, the last of which was `frames`."""
+    dino.frames[0] += steps - crashed
+    dino.crashed[0] = crashed
+    dino.distance[0] = frames.ran_before[column] if crashed else frames.ran_after[column]
+    dino.speed[0] = frames.speed[column]
+    dino.killer[0] = frames.oldest[column]

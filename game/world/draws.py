@@ -1,0 +1,22 @@
+"""A course's random numbers: a function of its seed and a counter, so there is no state to keep."""
+
+from typing import Any
+
+import numpy as np
+
+from game.world.lanes import rule
+
+
+@rule
+def scramble(bits: Any) -> Any:
+    """The SplitMix64 output function, on one uint64 or an array of them."""
+    bits = (bits ^ (bits >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
+    bits = (bits ^ (bits >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
+    return bits ^ (bits >> np.uint64(31))
+
+
+@rule
+def seeded_draw(seed: Any, index: Any) -> Any:
+    """Draw number `index` of `seed`, in [0, 1). Either may be a uint64 array."""
+    counter = (np.uint64(index) + np.uint64(1)) * np.uint64(0x9E3779B97F4A7C15)
+    return (scramble(scramble(seed) + counter) >> np.uint64(11)) * 2.0**-53
