@@ -41,7 +41,9 @@ def predictor(hidden: str, output: str) -> Callable[[Sizes, Floats, Floats, Floa
         for row in range(np.uint64(results.size) // width):
             for unit in range(np.uint64(sizes[0])):
                 values[unit] = flat_inputs[row * input_step + unit]
-            trouble += _forward(hidden, output, sizes, flat_weights, row * weight_step, values, sums)
+            trouble += _forward(
+                hidden, output, sizes, flat_weights, row * weight_step, values, sums
+            )
             for unit in range(width):
                 flat_results[row * width + unit] = values[units - width + unit]
         return trouble == 0
@@ -190,7 +192,9 @@ def _activation(name: str) -> Callable[..., None]:
 
 
 def _slope(name: str) -> Callable[..., None]:
-    def softmax(name: str, values: Floats, sums: Floats, errors: Floats, start: Any, end: Any) -> None:
+    def softmax(
+        name: str, values: Floats, sums: Floats, errors: Floats, start: Any, end: Any
+    ) -> None:
         mean = 0.0
         for unit in range(start, end):
             mean += errors[unit] * values[unit]
@@ -201,7 +205,9 @@ def _slope(name: str) -> Callable[..., None]:
         return softmax
     slope = inlined(ELEMENTWISE[name].slope)
 
-    def elementwise(name: str, values: Floats, sums: Floats, errors: Floats, start: Any, end: Any) -> None:
+    def elementwise(
+        name: str, values: Floats, sums: Floats, errors: Floats, start: Any, end: Any
+    ) -> None:
         for unit in range(start, end):
             errors[unit] *= slope(sums[unit], values[unit])
 

@@ -29,7 +29,8 @@ def trace_layer(activation: str, units: list[Unit]) -> list[Unit]:
     """Apply `activation` to a layer that is given unit by unit."""
     if activation != "softmax":
         return [ELEMENTWISE[activation].value(unit) for unit in units]
-    largest: Any = reduce(np.maximum, units)
-    powers = [np.exp(unit - largest) for unit in units]
+    sums: list[Any] = units
+    largest = reduce(np.maximum, sums)
+    powers = [np.exp(unit - largest) for unit in sums]
     total = reduce(np.add, powers)
     return [power / total for power in powers]

@@ -15,7 +15,7 @@ Crossover: TypeAlias = Callable[[Genes, Genes, Generator], Genes]
 
 
 class LayerSwap:
-    """Layers 1, 3, ... take their weights from A and their biases from B; the others the reverse."""
+    """Layers 1, 3, ... take weights from A and biases from B; the others the reverse."""
 
     def __init__(self, sizes: Iterable[int]) -> None:
         layers = [

@@ -32,7 +32,9 @@ class GeneticAlgorithm(Strategy):
         self.selection = selection or Truncation()
         self.crossover = crossover
         self.mutation = mutation or Gaussian(spread=0.8)
-        self.elites = check_count("elites", max(1, size // 20) if elites is None else elites, 0, size - 1)
+        self.elites = check_count(
+            "elites", max(1, size // 20) if elites is None else elites, 0, size - 1
+        )
 
     def _breed(
         self, population: Genes, fitness: Fitness, rng: np.random.Generator

@@ -44,7 +44,7 @@ class Tournament:
         check_count("size", self.size)
 
     def __call__(self, fitness: Fitness, count: int, rng: Generator) -> Indices:
-        ranks = rng.integers(len(fitness), size=(self.size, count, 2)).min(axis=0)
+        ranks: Indices = rng.integers(len(fitness), size=(self.size, count, 2)).min(axis=0)
         return ranking(fitness)[ranks]
 
 
@@ -55,4 +55,6 @@ class Proportional:
     def __call__(self, fitness: Fitness, count: int, rng: Generator) -> Indices:
         scaled = fitness / (np.abs(fitness).max() or 1)  # sums cannot overflow now
         shares = scaled - min(scaled.min(), 0)
-        return rng.choice(len(fitness), (count, 2), p=shares / shares.sum() if shares.any() else None)
+        return rng.choice(
+            len(fitness), (count, 2), p=shares / shares.sum() if shares.any() else None
+        )

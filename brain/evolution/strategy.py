@@ -54,7 +54,9 @@ class Strategy(ABC):
             raise OrderError("call ask before each tell")
         scores = as_numbers("fitness", fitness)
         if scores.shape != self._population.shape[:1]:
-            raise InputError(f"expected {len(self._population)} fitnesses, not shape {scores.shape}")
+            raise InputError(
+                f"expected {len(self._population)} fitnesses, not shape {scores.shape}"
+            )
         if (bad := np.flatnonzero(~np.isfinite(scores))).size:
             raise InputError(f"the fitness of member {bad[0]} is {scores[bad[0]]}, not finite")
         population = self.ask()

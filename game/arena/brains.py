@@ -12,6 +12,10 @@ from numpy.typing import NDArray
 from brain.errors import InputError, check_finite
 from brain.network import Network
 from game.arena.anatomy import Anatomy
+from game.arena.kernel import advance
+from game.arena.races import race
+from game.world.courses import Courses
+from game.world.lanes import Records
 from game.world.rules import CHROME, RULES_VERSION, Rules
 from game.world.sensors import DEFAULT_SENSORS
 
@@ -39,6 +43,15 @@ class Brain:
         metadata = _Metadata(self.anatomy.sensors, RULES_VERSION, self.rules, self.origin)
         network.metadata = msgspec.to_builtins(metadata)
         return network
+
+    def race(self, courses: Courses, frames: int, threads: int | None) -> Records:
+        outcomes: Records = race(self.anatomy, self.weights[None], courses, frames, threads)[0]
+        return outcomes
+
+    def play(self, dinos: Records, courses: Courses, frames: int) -> NDArray[np.uint8]:
+        log = np.zeros((len(courses), frames), np.uint8)
+        advance(self.anatomy, self.weights[None], dinos, courses, frames, log)
+        return log
 
     def save(self, path: Path) -> None:
         self.network().save(path)

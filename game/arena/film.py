@@ -36,8 +36,13 @@ def film(dinos: Records, course: Courses, actions: NDArray[np.uint8]) -> Film:
 def ahead(course: Courses) -> Records:
     """An array of one FRAME record, of which only what a dino sees now is filled in."""
     frame = np.zeros(1, FRAME)
-    look(one_lane(course.state).view(np.recarray)[0], one_lane(frame).view(np.recarray)[0], 0)
+    _look(one_lane(course.state), one_lane(frame))
     return frame
+
+
+@compiled
+def _look(courses: Records, frames: Records) -> None:
+    look(courses[0], frames[0], 0)
 
 
 @compiled

@@ -77,7 +77,9 @@ class _Emitter:
             else:  # one course for all
                 single = ir.VectorType(ir.DoubleType(), 1)
                 raw = builder.load(self._pointer(self.frames, offset, single, _index(0)), align=8)
-                raw = builder.shuffle_vector(raw, raw, ir.VectorType(ir.IntType(32), self.width)(None))
+                raw = builder.shuffle_vector(
+                    raw, raw, ir.VectorType(ir.IntType(32), self.width)(None)
+                )
         shifted = builder.fsub(raw, doubles([float(sensor.zero)] * self.width))
         scaled = builder.fmul(shifted, doubles([1 / sensor.scale] * self.width))
         return Vector(builder, builder.fptrunc(scaled, ir.VectorType(ir.FloatType(), self.width)))

@@ -10,7 +10,16 @@ from numpy.typing import NDArray
 
 from brain.compiling import compiled
 from game.arena.anatomy import Anatomy
-from game.arena.bench import LANES, act, aligned, bench_layout, log_actions, seat_brain, seat_living, unseat
+from game.arena.bench import (
+    LANES,
+    act,
+    aligned,
+    bench_layout,
+    log_actions,
+    seat_brain,
+    seat_living,
+    unseat,
+)
 from game.arena.forward import decide
 from game.world.course import FRAME, Tape, unfold
 from game.world.courses import Courses

@@ -51,12 +51,14 @@ def race(
     courses: Courses,
     frames: int | NDArray[np.int64],
     threads: int | None = None,
-    fields: Sequence[str] = OUTCOME,
+    fields: Sequence[str] | None = OUTCOME,
 ) -> Records:
-    """The final `fields` of a new dino for each brain and course, as (brains, courses).
+    """The final `fields`, or with None all, of a new dino for each brain and course.
 
-    `frames` is one length, or one for each course. `courses` are left as they are.
+    The result is (brains, courses). `frames` is one length, or one for each course.
+    `courses` are left as they are.
     """
+    fields = fields or DINO.names or ()
     results = np.zeros((len(weights), len(courses)), [(name, DINO[name]) for name in fields])
     lengths = np.broadcast_to(frames, len(courses))
     threads = _cores() if threads is None else check_count("threads", threads, 1, MAX_THREADS)
@@ -96,7 +98,9 @@ def _parts(count: int, parts: int, multiple: int = 1) -> list[slice]:
     return [slice(start, start + size) for start in range(0, count, size)]
 
 
-def _play(anatomy: Anatomy, weights: Weights, courses: Courses, frames: int, stop: Event) -> Records:
+def _play(
+    anatomy: Anatomy, weights: Weights, courses: Courses, frames: int, stop: Event
+) -> Records:
     dinos = new_dinos(max(len(weights), len(courses)))
     while frames and (living := len(dinos) - int(dinos["crashed"].sum())) and not stop.is_set():
         slab = min(frames, max(512, _STEPS_A_CALL // max(living, LANES)))

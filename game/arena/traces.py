@@ -1,9 +1,11 @@
 """Traces: every field of every frame of one run, in the format of the recordings from Chrome."""
 
 import gzip
+import itertools
 import secrets
 import zlib
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -13,7 +15,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from brain.errors import InputError, check_count, check_finite
-from brain.files import decode_text, write_atomically
+from brain.files import decode_text, read_text, write_atomically
 from game.arena.film import Film, film
 from game.arena.limits import MAX_DINO_X, MAX_FRAME_MS, MAX_TRACE_FRAMES
 from game.arena.races import check_seeds
@@ -81,6 +83,33 @@ def record(course: Courses, actions: Actions, name: str = "simulated") -> dict[s
 
 def write_trace(path: Path, trace: dict[str, Any]) -> None:
     write_atomically(path, gzip.compress(msgspec.json.encode(trace), compresslevel=1, mtime=0))
+
+
+def save_numbered(folder: Path, trace: dict[str, Any]) -> Path:
+    """Write the trace under the first free number."""
+    for number in itertools.count(1):
+        path = folder / f"{trace['name']}-{number:04}.json.gz"
+        with suppress(FileExistsError):
+            path.touch(exist_ok=False)
+            break
+    write_trace(path, trace)
+    return path
+
+
+def is_trace(path: Path) -> bool:
+    """Whether the file is meant as a trace, and not as a brain."""
+    if path.suffix.lower() == ".gz" or not path.is_file():
+        return path.suffix.lower() == ".gz"
+    try:
+        return (
+            msgspec.json.decode(read_text(path, MAX_TRACE_BYTES), type=_Marks).actions is not None
+        )
+    except (msgspec.DecodeError, RecursionError):
+        return False
+
+
+class _Marks(msgspec.Struct):
+    actions: Any = None
 
 
 class _Inputs(msgspec.Struct):

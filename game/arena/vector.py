@@ -37,9 +37,9 @@ class Vector(Traced):
 
     # The C library's functions take one number at a time, so these three are series.
 
-    def _exp(self) -> Any:
+    def _exp(self: Any) -> Any:
         """2^n times the Taylor series of the rest, which is at most ln(2) / 2."""
-        x: Any = np.minimum(np.maximum(self, -87.0), 87.0)
+        x = np.minimum(np.maximum(self, -87.0), 87.0)
         n = self._call("floor", x.fma(1 / math.log(2), 0.5))
         rest = n.fma(-math.log(2), x)
         integers = ir.VectorType(ir.IntType(32), self.value.type.count)
@@ -48,7 +48,7 @@ class Vector(Traced):
         power = self._wrap(self.builder.bitcast(bits, self.value.type))
         return power * rest._polynomial([1 / math.factorial(k) for k in range(7)])
 
-    def _tanh(self) -> Any:
+    def _tanh(self: Any) -> Any:
         return 1.0 - 2.0 / (np.exp(self + self) + 1.0)
 
     def _log1p(self) -> Any:

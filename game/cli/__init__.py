@@ -1,0 +1,65 @@
+"""The `dino` command. Each command imports what it needs when it runs, so `--help` is quick."""
+
+import sys
+from collections.abc import Callable, Sequence
+from importlib.metadata import version
+
+from cyclopts import App, CycloptsError, Parameter
+
+from brain.errors import InputError
+from game.cli.evaluate import evaluate
+from game.cli.flags import BadFlag
+from game.cli.play import play
+from game.cli.replay import replay
+from game.cli.train import train
+from game.cli.watch import watch
+
+BAD_INPUT, FAILURE, INTERRUPTED = 2, 1, 130
+_BAD_PATH = (
+    FileNotFoundError,
+    FileExistsError,
+    IsADirectoryError,
+    NotADirectoryError,
+    PermissionError,
+)
+
+app = App(
+    name="dino",
+    help="Small neural networks evolve to master Chrome's dino game.",
+    version=lambda: version("dinoevo"),
+    default_parameter=Parameter(negative=()),
+    result_action="return_value",
+    suppress_keyboard_interrupt=False,
+    help_format="plaintext",
+)
+COMMANDS: dict[str, Callable[..., None]] = {
+    "watch": watch,
+    "train": train,
+    "eval": evaluate,
+    "play": play,
+    "replay": replay,
+}
+for order, (name, command) in enumerate(COMMANDS.items()):
+    app.command(command, name=name, sort_key=order)
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    words = list(sys.argv[1:] if arguments is None else arguments)
+    if not words or (words[0].startswith("-") and words[0] not in ("-h", "--help", "--version")):
+        words.insert(0, "watch")
+    try:
+        app(words, exit_on_error=False, print_error=False)
+    except (CycloptsError, BadFlag, InputError) as error:
+        return _fail(str(error), BAD_INPUT)
+    except OSError as error:
+        place = f"{error.filename}: " if error.filename else ""
+        status = BAD_INPUT if isinstance(error, _BAD_PATH) else FAILURE
+        return _fail(f"{place}{error.strerror or error}", status)
+    except KeyboardInterrupt:
+        return INTERRUPTED
+    return 0
+
+
+def _fail(message: str, status: int) -> int:
+    print("dino:", *message.splitlines(), file=sys.stderr)
+    return status

@@ -1,0 +1,1 @@
+"""Evolving dinos: settings in, a stream of generation reports and a run folder out."""

@@ -11,7 +11,7 @@ EVERY_SCREEN = (STANDARD, 60, 120, 144)
 
 TAPE_FRAMES = 1 << 16  # a course starts anywhere on its screen's tape, and loops
 _STRETCH = 1 << 10  # frames for which the machine stays equally busy
-_JITTER_MS = (0.05, 0.7)
+_JITTER_MS = (0.12, 0.6)
 _STALL_SHARE, _STALL_MS = 0.001, 33.3
 
 

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from game.world.clocks import STANDARD_DT
-from game.world.collision import REACH, contact, hazard
+from game.world.collision import contact, hazard
 from game.world.draws import seeded_draw
 from game.world.lanes import Record, layout, round_half_up, rule
 from game.world.shapes import BIRD, FIELD_WIDTH, FLOOR, LARGE_CACTUS, SHAPES
@@ -36,7 +36,9 @@ COURSE = layout(
     clock="f8",
     speed="f8",
     distance="f8",
+    # For the eye, and so kept only by a course that unfolds by itself.
     night="f8",  # ms since nightfall; 0 by day
+    ground="f8",  # pixels that it has scrolled
     gap="f8",  # behind the newest obstacle
     # The last obstacles, oldest first. One with `x + width <= 0` has left the field.
     figure=f"{SLOTS}f8",  # an index into SHAPES, or -1
@@ -127,7 +129,7 @@ def _move(courses: Record, frames: Record, lane: int) -> None:
         if x + courses.width[slot, lane] > 0:
             oldest, oldest_x = figure, x
     frames.oldest[lane] = oldest
-    frames.contact[lane] = contact(oldest, min(oldest_x - courses.dino_x[lane], REACH))
+    frames.contact[lane] = contact(oldest, oldest_x - courses.dino_x[lane])
 
 
 @rule
@@ -140,7 +142,9 @@ def _progress(courses: Record, frames: Record, lane: int) -> None:
     courses.clock[lane] += dt
     courses.distance[lane] = after
     courses.speed[lane] = faster if speed < courses.top_speed[lane] else speed
-    courses.night[lane] = night_timer(courses.night[lane], after, dt)
+    if len(courses.speed) == 1:
+        courses.night[lane] = night_timer(courses.night[lane], after, dt)
+        courses.ground[lane] += pixels_moved(speed, dt)
 
 
 @rule
@@ -152,7 +156,7 @@ def score(distance: Any) -> Any:
 @rule
 def night_timer(timer: float, distance: float, dt: float) -> float:
     points = score(distance)
-    falls = (points > 0) & (points == round_half_up(points * (1 / NIGHT_SCORE)) * NIGHT_SCORE)
+    falls = (points > 0) & (int(points) % NIGHT_SCORE == 0)
     if timer > NIGHT_MS:
         return 0.0
     return timer + dt if (timer > 0) | falls else 0.0

@@ -51,6 +51,11 @@ class Courses:
         state["tape_end"] = len(frame_times)
         return replace(self, state=state, tape=frame_times)
 
+    def typical_frame_ms(self) -> NDArray[np.float64]:
+        """For each course, the median of the first frames on its tape."""
+        sample = self.tape[self.state["tape_start"][:, None] + np.arange(31, dtype=np.uint64)]
+        return np.asarray(np.median(sample, axis=1))
+
     def copy(self) -> Self:
         return replace(self, state=self.state.copy())
 

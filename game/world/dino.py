@@ -24,6 +24,7 @@ DINO = layout(
     dropping="i8",  # falling fast
     cleared="i8",  # high enough for the jump to be cut short
     action="f8",  # that of the last frame
+    grounded="f8",  # ms since it was last in the air
     # The outcome so far, filled in by `settle`.
     frames="i8",  # survived, so not counting the frame of a crash
     crashed="i8",
@@ -37,6 +38,7 @@ def new_dinos(shape: int | tuple[int, ...]) -> Records:
     dinos = np.zeros(shape, DINO)
     dinos["y"] = STANDING_Y
     dinos["unit"] = JUMPING_UNIT
+    dinos["grounded"] = np.inf
     return dinos
 
 
@@ -46,7 +48,7 @@ def step(dinos: Record, lane: int, action: float, frames: Record, column: int) -
     y, v, unit = dinos.y[lane], dinos.v[lane], dinos.unit[lane]
     airborne, ducking = dinos.airborne[lane] != 0, dinos.ducking[lane] != 0
     dropping, cleared = dinos.dropping[lane] != 0, dinos.cleared[lane] != 0
-    held = dinos.action[lane]
+    held, grounded = dinos.action[lane], dinos.grounded[lane]
     take_off, dt = -10 - frames.speed[column] / 10, frames.dt[column]
     top, bottom = frames.hazard_top[column], frames.hazard_bottom[column]
     hits_ducking = frames.hits_ducking[column]
@@ -85,7 +87,7 @@ def step(dinos: Record, lane: int, action: float, frames: Record, column: int) -
     dinos.y[lane], dinos.v[lane], dinos.unit[lane] = y, v, unit
     dinos.airborne[lane], dinos.ducking[lane] = airborne, ducking
     dinos.dropping[lane], dinos.cleared[lane] = dropping, cleared
-    dinos.action[lane] = action
+    dinos.action[lane], dinos.grounded[lane] = action, select(airborne, 0.0, grounded + dt)
     return crashed
 
 

@@ -30,7 +30,7 @@ def test_every_field_of_every_frame_matches_chrome(path, unzip):
 
 
 def written_rules(actions, times, speed=6 + 0.001):
-    """The keys and the flight, transcribed branch by branch: an independent check on the selects."""
+    """The keys and the flight, branch by branch: an independent check on the selects."""
     y, v, unit, held = 93, 0, 1000 / 60, 0
     airborne = ducking = dropping = cleared = False
     for action, dt in zip(actions, times, strict=True):
@@ -42,7 +42,13 @@ def written_rules(actions, times, speed=6 + 0.001):
                 ducking, unit = False, 1000 / 12
         if action != held or not airborne:
             if action == 1 and not airborne and not ducking:
-                v, unit, airborne, cleared, dropping = -10 - speed / 10, 1000 / 60, True, False, False
+                v, unit, airborne, cleared, dropping = (
+                    -10 - speed / 10,
+                    1000 / 60,
+                    True,
+                    False,
+                    False,
+                )
             elif action == 2 and airborne:
                 dropping, v = True, 1
             elif action == 2:

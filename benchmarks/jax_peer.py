@@ -1,0 +1,103 @@
+"""The peer: the same rules and brains in JAX, tuned as far as we could.
+
+The population axis is last, layers are broadcast-multiply-sum, `lax.scan` runs over frames and
+`lax.map` over chunks of brains. The course, with its collision table look-ups, is given to it
+ready-made, which our own kernel has to unfold while it is timed.
+"""
+
+import os
+from functools import partial
+from itertools import pairwise
+
+os.environ["XLA_FLAGS"] = "--xla_cpu_experimental_ynn_fusion_type="
+
+import jax
+import jax.numpy as jnp
+import numpy as np
+from jax import lax
+
+from game.arena.anatomy import DEFAULT_ANATOMY
+from game.arena.film import film
+from game.arena.players import actions_on
+from game.world.courses import Courses
+from game.world.dino import new_dinos
+
+jax.config.update("jax_enable_x64", True)  # the velocity needs doubles
+
+SIZES = DEFAULT_ANATOMY.sizes
+SCALES = {"distance": 600, "width": 75, "height": 50, "clearance": 50, "speed": 13}
+
+
+def lay_out(champion, seed, frames):
+    """The per-frame values of a course that `champion` survives."""
+    course = Courses.from_seeds([seed])
+    actions = actions_on(course, [champion], frames)
+    track = film(new_dinos(1), course, actions).frames
+    assert len(track) == frames
+    seen = np.stack([track[name] / scale for name, scale in SCALES.items()], axis=1)
+    return (
+        seen.astype(np.float32),
+        -10 - track["speed"] / 10,
+        track["dt"].copy(),
+        track["hazard_top"].astype(np.float32),
+        track["hazard_bottom"].astype(np.float32),
+        track["hits_ducking"] > 0,
+    )
+
+
+def arrange(weights, chunk):
+    """Layers as (chunks, units, inputs, chunk) matrices and (chunks, units, chunk) biases."""
+    layers, start = [], 0
+    for inputs, units in pairwise(SIZES):
+        end = start + units * (inputs + 1)
+        layer = weights[:, start:end].reshape(-1, chunk, units, inputs + 1).transpose(0, 2, 3, 1)
+        layers.append((jnp.asarray(layer[:, :, :-1]), jnp.asarray(layer[:, :, -1])))
+        start = end
+    return layers
+
+
+def _frame(layers, state, frame):
+    y, v, unit, airborne, ducking, dropping, cleared, held, alive, survived = state
+    seen, take_off, dt, top, bottom, hits_ducking = frame
+    values = jnp.concatenate([jnp.broadcast_to(seen[:, None], (5, len(y))), ((93 - y) / 100)[None]])
+    for depth, (matrix, bias) in enumerate(layers, 1):
+        values = (matrix * values[None]).sum(axis=1) + bias
+        if depth < len(layers):
+            values = jnp.maximum(values, 0.01 * values)
+    duck = (values[2] > values[0]) & (values[2] > values[1])
+    jump = (values[1] > values[0]) & ~duck
+
+    v = jnp.where((held == 1) & ~jump & cleared, jnp.maximum(v, -5), v)
+    stands, drops = (held == 2) & ~duck, duck & (held != 2) & airborne
+    unit = jnp.where(stands & ducking, 1000 / 12, unit)
+    dropping, ducking = (dropping & ~stands) | drops, (ducking & ~stands) | (duck & ~airborne)
+    jumps = jump & ~airborne & ~ducking
+    v = jnp.where(jumps, take_off, jnp.where(drops, 1, v))
+    unit, airborne, cleared = jnp.where(jumps, 1000 / 60, unit), airborne | jumps, cleared & ~jumps
+    elapsed = jnp.where(airborne, dt / unit, 0)
+    y = y + jnp.floor(jnp.where(dropping, 3 * v, v) * elapsed + 0.5).astype(y.dtype)
+    v = v + 0.6 * elapsed
+    cleared = cleared | (y < 63) | dropping
+    lands = y > 93
+    v = jnp.where(lands, 0, jnp.where(y < 30, jnp.maximum(v, -5), v))
+    y, ducking = jnp.minimum(y, 93), jnp.where(lands, dropping, ducking)
+    airborne, dropping = airborne & ~lands, dropping & ~lands
+    alive = alive & ~jnp.where(ducking, hits_ducking, (top <= y) & (y <= bottom))
+    touches = dropping & (y == 93)
+    unit, dropping, ducking = jnp.where(touches, 125, unit), dropping & ~touches, ducking | touches
+    held = (jump + 2 * duck.astype(jnp.int32)).astype(jnp.int32)
+    return (y, v, unit, airborne, ducking, dropping, cleared, held, alive, survived + alive), None
+
+
+@jax.jit
+def evaluate(layers, track):
+    """Frames survived by each brain."""
+
+    def play(chunk):
+        size = chunk[0][1].shape[-1]
+        off, zeros = jnp.zeros(size, bool), jnp.zeros(size, jnp.int32)
+        y, unit = jnp.full(size, 93, jnp.float32), jnp.full(size, 1000 / 60, jnp.float64)
+        start = (y, jnp.zeros(size), unit, off, off, off, off, zeros, ~off, zeros)
+        return lax.scan(partial(_frame, chunk), start, track)[0][-1]
+
+    return lax.map(play, layers).ravel()

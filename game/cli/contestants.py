@@ -1,0 +1,39 @@
+"""What `dino play` and `dino replay` share: named players, and a window."""
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from brain.errors import InputError, check_count
+
+if TYPE_CHECKING:
+    from game.arena.players import Player
+    from game.ui.shell import Scene, Shell
+
+MAX_CONTESTANTS = 100
+
+
+def named_players(paths: Sequence[Path]) -> dict[str, "Player"]:
+    """Each is named after its file, or after its folder if that is a run's."""
+    from game.arena.brains import BEST_FILE, Brain
+
+    check_count("the number of brains", len(paths), 0, MAX_CONTESTANTS)
+    players: dict[str, Player] = {} if paths else {"champion": Brain.load(None)}
+    for path in paths:
+        whole = path.resolve()
+        stem = whole.parent.name if whole.name == BEST_FILE else whole.name.removesuffix(".json")
+        names = [stem, *(f"{stem} ({copy})" for copy in range(2, len(paths) + 1))]
+        players[next(name for name in names if name not in players)] = Brain.load(path)
+    return players
+
+
+def open_window(prepare: Callable[["Shell"], "Scene"], otherwise: str = "") -> None:
+    from game.ui import window
+    from game.ui.scenes.loading import Loading
+    from game.ui.shell import Shell
+
+    if not window.has_display():
+        raise InputError(f"there is no display to open a window on{otherwise}")
+    shell = Shell()
+    shell.push(Loading(shell, lambda: prepare(shell)))
+    window.show(shell)

@@ -1,0 +1,37 @@
+"""dino play"""
+
+from pathlib import Path
+from typing import Annotated
+
+from cyclopts import Parameter
+
+from brain.errors import InputError
+from game.arena.limits import MAX_SEED
+from game.cli.contestants import named_players, open_window
+from game.cli.flags import whole
+
+
+def play(
+    *brains: Path,
+    alone: Annotated[bool, Parameter(show_default=False)] = False,
+    seed: Annotated[int | None, whole(0, MAX_SEED)] = None,
+    traces: Path | None = None,
+) -> None:
+    """Play the game yourself, against brains on the same course.
+
+    Args:
+        brains: Brain files or run folders. The bundled champion if left out.
+        alone: Play with no rival.
+        seed: Play this course every time.
+        traces: Keep each of your runs in this folder, for `dino replay` and `dino teach`.
+    """
+    from game.arena.players import common_rules
+    from game.ui.scenes.play import Play
+
+    if alone and brains:
+        raise InputError("--alone does not go with brains to race")
+    rivals = {} if alone else named_players(brains)
+    common_rules(list(rivals.values()))
+    if traces:
+        traces.mkdir(parents=True, exist_ok=True)
+    open_window(lambda shell: Play(shell, rivals, seed, traces))

@@ -1,0 +1,91 @@
+"""What `dino train` and `dino watch` share: opening a run, and the last word on it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+from cyclopts import Parameter
+
+from brain.errors import InputError
+from game.cli.flags import Json, Threads
+from game.cli.output import Output, quoted
+from game.training.settings import with_preset
+from game.training.settings_file import read_values
+
+if TYPE_CHECKING:
+    from game.training.run import Run
+
+
+@Parameter(name="*")
+@dataclass(frozen=True)
+class RunFlags:
+    out: Annotated[
+        Path | None, Parameter(help="A new folder for the run. Else one under runs/.")
+    ] = None
+    resume: Annotated[Path | None, Parameter(help="Go on with the run in this folder.")] = None
+    config: Annotated[Path | None, Parameter(help="A TOML file of settings. Flags win.")] = None
+    threads: Threads = None
+    json: Json = False
+
+    def values(self, flags: Mapping[str, Any] | None) -> dict[str, Any]:
+        if self.resume and self.out:
+            raise InputError(
+                "a resumed run stays in its folder, so --out does not go with --resume"
+            )
+        return with_preset(read_values(self.config) if self.config else {}) | with_preset(
+            flags or {}
+        )
+
+    def open(self, values: Mapping[str, Any]) -> "Run":
+        from game.training.run import Run
+
+        if self.resume:
+            return Run.resume(self.resume, values, self.threads)
+        return Run.start(values, self.out, self.threads)
+
+
+NO_FLAGS = RunFlags()
+
+
+def conclude(run: "Run", output: Output) -> None:
+    """Save what an interruption left unsaved, and say what the run achieved."""
+    run.save()
+    run.close()
+    trainer, folder = run.trainer, quoted(run.folder)
+    progress = trainer.progress
+    output.result(
+        {
+            "generations": progress.generation,
+            "agent_steps": progress.agent_steps,
+            "mastered": progress.mastered,
+            "best": str(run.best_file) if progress.champion else None,
+            "folder": str(run.folder),
+            "seed": trainer.settings.seed,
+            "champion_generation": progress.champion and progress.champion.generation,
+            "validation": progress.champion and progress.champion.validation,
+        }
+    )
+    if not progress.history:
+        output.say(f"Stopped before the first generation. Next: dino train --resume {folder}")
+        return
+    last = progress.history[-1]
+    if progress.mastered:
+        output.say(f"Mastered in generation {last.champion_generation}.", "bold green")
+    elif trainer.done and trainer.settings.generations is None:
+        output.say(
+            f"Gave up: no better brain in the last {last.stalled_for} generations.", "bold yellow"
+        )
+        output.say("Try another --seed, a larger --population or more --drills.")
+    else:
+        output.say(f"Stopped after generation {last.generation}, short of mastery.", "bold")
+    output.say(
+        f"The best brain survived {last.champion_record} fresh courses, "
+        f"with a mean score of {last.champion_score:,.0f}."
+    )
+    output.say(f"It is in {run.best_file}")
+    output.say(f"Next: dino eval {folder}")
+    output.say(f"      dino replay {folder}")
+    if not progress.mastered:
+        further = f" --generations {last.generation + 100}" if trainer.done else ""
+        output.say(f"      dino train --resume {folder}{further}")

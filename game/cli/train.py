@@ -1,0 +1,68 @@
+"""dino train"""
+
+import time
+from typing import TYPE_CHECKING
+
+from game.cli.flags import SettingFlags
+from game.cli.output import Output
+from game.cli.runs import NO_FLAGS, RunFlags, conclude
+
+if TYPE_CHECKING:
+    from game.training.reports import Summary
+    from game.training.run import Run
+
+WORD_AFTER = 50  # generations without a better brain
+
+
+def train(*, flags: RunFlags = NO_FLAGS, settings: SettingFlags = None) -> None:
+    """Evolve without a window, as fast as possible, until a brain masters the game."""
+    train_headless(flags.open(flags.values(settings)), Output(flags.json))
+
+
+def train_headless(run: "Run", output: Output) -> None:
+    settings = run.trainer.settings
+    output.say(f"Evolving {settings.population:,} dinos with seed {settings.seed} in {run.folder}")
+    try:
+        (_show_live if output.console.is_terminal else _show_lines)(run, output)
+    except KeyboardInterrupt:
+        conclude(run, output)
+        raise
+    conclude(run, output)
+
+
+def _show_lines(run: "Run", output: Output) -> None:
+    while not run.trainer.done:
+        summary = run.step().summary
+        output.say(
+            f"generation {summary.generation}: best fitness {summary.best_fitness:.1f}, "
+            f"median {summary.median_fitness:.1f}; champion survived {summary.champion_record}"
+            + _stall_note(summary)
+        )
+
+
+def _show_live(run: "Run", output: Output) -> None:
+    from rich.text import Text
+
+    trainer, started, steps_before = run.trainer, time.monotonic(), run.trainer.progress.agent_steps
+    with output.console.status(
+        "Preparing the kernel; the first time takes a few seconds"
+    ) as status:
+        while not trainer.done:
+            summary = run.step().summary
+            rate = (summary.agent_steps - steps_before) / (time.monotonic() - started)
+            recent = trainer.progress.history[-30:]
+            curve = "".join("▁▂▃▄▅▆▇█"[min(int(row.median_fitness * 0.08), 7)] for row in recent)
+            lines = [
+                f"Generation {summary.generation}{_stall_note(summary)}",
+                f"  Fitness   best {summary.best_fitness:.1f}, median {summary.median_fitness:.1f} "
+                + (curve if output.console.encoding.startswith("utf") else ""),
+                f"  Champion  survived {summary.champion_record} fresh courses",
+                f"  Steps     {summary.agent_steps / 1e6:,.0f} M, {rate / 1e6:,.0f} M a second",
+            ]
+            status.update(Text("\n".join(lines)))
+
+
+def _stall_note(summary: "Summary") -> str:
+    if summary.mastered or summary.stalled_for < WORD_AFTER:
+        return ""
+    return f" (no better brain for {summary.stalled_for} generations)"

@@ -1,0 +1,73 @@
+"""dino watch, and dino by itself"""
+
+import math
+from typing import TYPE_CHECKING, Annotated
+
+from cyclopts import Parameter
+
+from brain.errors import InputError
+from game.cli.flags import SettingFlags
+from game.cli.output import Output
+from game.cli.runs import NO_FLAGS, RunFlags, conclude
+from game.cli.train import train_headless
+
+if TYPE_CHECKING:
+    from game.training.run import Run
+    from game.ui.lab.session import Speed
+
+MAX_SPEED = 10_000
+
+
+def watch(
+    *,
+    speed: str = "auto",
+    exit_when_done: Annotated[bool, Parameter(show_default=False)] = False,
+    flags: RunFlags = NO_FLAGS,
+    settings: SettingFlags = None,
+) -> None:
+    """Watch dinos evolve in a window. This is what `dino` alone does.
+
+    Args:
+        speed: A multiple of normal speed, auto or max.
+        exit_when_done: Close the window when training ends.
+    """
+    from game.ui import window
+    from game.ui.scenes.evolution import Evolution
+    from game.ui.scenes.loading import Loading
+    from game.ui.shell import Shell
+
+    output, pace = Output(flags.json), _speed(speed)
+    runs = [flags.open(flags.values(settings))]
+    if not window.has_display():
+        output.say("There is no display, so training runs without a window.")
+        train_headless(runs[0], output)
+        return
+
+    def start_again() -> "Run":
+        runs[-1].close()
+        output.say(f"The last run is in {runs[-1].folder}")
+        return runs[0].another()
+
+    shell = Shell()
+    shell.push(Loading(shell, lambda: Evolution(shell, runs, start_again, pace, exit_when_done)))
+    try:
+        window.show(shell)
+    except KeyboardInterrupt:
+        conclude(runs[-1], output)
+        raise
+    conclude(runs[-1], output)
+
+
+def _speed(text: str) -> "Speed":
+    match text.lower():
+        case "auto":
+            return "auto"
+        case "max":
+            return "max"
+    try:
+        speed = float(text.lower().removesuffix("x"))
+    except ValueError:
+        speed = math.nan
+    if not 0 < speed <= MAX_SPEED:
+        raise InputError(f"--speed must be auto, max or a number up to {MAX_SPEED:,}, not {text!r}")
+    return speed

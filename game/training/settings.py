@@ -1,0 +1,175 @@
+"""The settings of a run: one typed value, shared by flags, files and run folders."""
+
+import dataclasses
+import secrets
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any, Self
+
+import msgspec
+
+from brain.activations import ACTIVATIONS
+from brain.errors import InputError, check_choice, check_count, check_number
+from game.arena.anatomy import Anatomy
+from game.arena.limits import MAX_FRAMES, MAX_GENES, MAX_POPULATION, MAX_SEED
+
+MAX_DRILLS, MAX_SIGMA, MAX_SPREAD = 1000, 100, 3
+
+CHOICES = {
+    "activation": ACTIVATIONS,
+    "strategy": ("genetic", "es", "hall-of-fame"),
+    "selection": ("truncation", "top-two", "tournament", "proportional"),
+    "crossover": ("none", "layer-swap", "per-parameter"),
+    "mutation": ("gaussian", "uniform"),
+    "init": ("he", "glorot"),
+}
+
+PRESETS: dict[str, dict[str, Any]] = {
+    "classic": {"population": 50, "drills": 0, "strategy": "hall-of-fame", "sigma": 0.06},
+    "top-two": {
+        "population": 50,
+        "drills": 0,
+        "hidden": (8,),
+        "activation": "relu",
+        "init": "glorot",
+        "selection": "top-two",
+        "crossover": "layer-swap",
+        "mutation": "uniform",
+        "sigma": 1.0,
+        "rate": 0.4,
+        "elites": 0.0,
+    },
+}
+
+# These shape the population that a run has bred so far. The others may change as it goes.
+FIXED = ("seed", "population", "hidden", "activation", "init", "strategy")
+
+
+def _setting(default: Any, description: str) -> Any:
+    return dataclasses.field(default=default, metadata={"help": description})
+
+
+@dataclass(frozen=True)
+class Settings:
+    seed: int = dataclasses.field(
+        default_factory=lambda: secrets.randbelow(10**6),
+        metadata={"help": "One seed gives one champion. Random if left out."},
+    )
+    population: int = _setting(200, "Dinos in each generation.")
+    generations: int | None = _setting(None, "Run exactly to this generation, not to mastery.")
+    frames: int = _setting(5000, "Length of each generation's course.")
+    drills: int = _setting(32, "Four-second tests added to the course; 0 turns them off.")
+    hidden: tuple[int, ...] = _setting((8, 8), "Sizes of the hidden layers, as in 16,16, or none.")
+    activation: str = _setting("leaky_relu", "Of the hidden layers.")
+    init: str = _setting("he", "How the first weights are drawn.")
+    strategy: str = _setting("genetic", "How each generation leads to the next.")
+    selection: str = _setting("truncation", "How the genetic strategy picks parents.")
+    crossover: str = _setting("none", "How the genetic strategy mixes them.")
+    mutation: str = _setting("gaussian", "The genetic strategy's kind of noise.")
+    elites: float = _setting(0.05, "The share that the genetic strategy keeps unchanged.")
+    sigma: float = _setting(0.15, "Mutation strength.")
+    rate: float = _setting(0.3, "The share of a child's weights that mutate.")
+    spread: float = _setting(0.8, "How much Gaussian strength varies between children.")
+    # Each entry has a `generation`, from which on its other values hold.
+    changes: tuple[dict[str, Any], ...] = ()
+
+    def __post_init__(self) -> None:
+        check_count("seed", self.seed, 0, MAX_SEED)
+        check_count("population", self.population, 2, MAX_POPULATION)
+        if self.generations is not None:
+            check_count("generations", self.generations, 1, 10**9)
+        check_count("frames", self.frames, 1, MAX_FRAMES)
+        check_count("drills", self.drills, 0, MAX_DRILLS)
+        for name, choices in CHOICES.items():
+            check_choice(name, getattr(self, name), choices)
+        for name, most in (
+            ("elites", 1),
+            ("sigma", MAX_SIGMA),
+            ("rate", 1),
+            ("spread", MAX_SPREAD),
+        ):
+            check_number(name, getattr(self, name), 0, most)
+        if self.strategy == "es" and not self.sigma:
+            raise InputError("the es strategy needs a sigma above 0")
+        genes = self.population * self.anatomy.parameter_count
+        check_count("population times weights a brain", genes, 1, MAX_GENES)
+        for change in self.changes:
+            check_count("a change's generation", change.get("generation"))
+            for name in change.keys() - {"generation"}:
+                _check_changeable(name)
+            self._with(change)
+
+    @property
+    def anatomy(self) -> Anatomy:
+        return Anatomy(hidden=self.hidden, activation=self.activation)
+
+    @classmethod
+    def from_values(cls, values: Mapping[str, Any]) -> Self:
+        """Check and convert plain values. A `preset` among them supplies the defaults."""
+        values = with_preset(values)
+        for name in values:
+            check_choice("setting", name, [field.name for field in dataclasses.fields(cls)])
+        try:
+            return msgspec.convert(values, cls)
+        except msgspec.ValidationError as error:
+            raise InputError(str(error).replace("`$.", "`")) from None
+
+    def values(self) -> dict[str, Any]:
+        """What `from_values` needs to make these settings again."""
+        return {name: value for name, value in vars(self).items() if value is not None}
+
+    def at(self, generation: int) -> Self:
+        """The values in force for one generation."""
+        in_force: dict[str, Any] = {}
+        for change in sorted(self.changes, key=lambda change: change["generation"]):
+            in_force |= change if change["generation"] <= generation else {}
+        return self._with(in_force)
+
+    def changed(self, generation: int, values: Mapping[str, Any]) -> Self:
+        """These settings, with `values` in force from `generation` on."""
+        if "generations" in values:
+            others = {name: value for name, value in values.items() if name != "generations"}
+            goal = dataclasses.replace(self, generations=values["generations"])
+            return goal.changed(generation, others)
+        now = self.at(generation)
+        new = {
+            name: value
+            for name, value in values.items()
+            if _plain(value) != _plain(getattr(now, name))
+        }
+        if not new:
+            return self
+        kept = [change for change in self.changes if change["generation"] != generation]
+        merged: dict[str, Any] = {"generation": generation}
+        for change in self.changes:
+            merged |= change if change["generation"] == generation else {}
+        return dataclasses.replace(self, changes=(*kept, merged | new))
+
+    def _with(self, change: Mapping[str, Any]) -> Self:
+        values = {name: value for name, value in change.items() if name != "generation"}
+        return self.from_values(self.values() | values | {"changes": ()})
+
+
+def _plain(value: Any) -> Any:
+    return tuple(value) if isinstance(value, list) else value
+
+
+def with_preset(values: Mapping[str, Any]) -> dict[str, Any]:
+    """`values` with any `preset` spelt out, and choices in lower case."""
+    plain = {
+        name: value.lower() if isinstance(value, str) and name != "from" else value
+        for name, value in values.items()
+    }
+    if "preset" not in plain:
+        return plain
+    return PRESETS[check_choice("preset", plain.pop("preset"), PRESETS)] | plain
+
+
+def _check_changeable(name: str) -> None:
+    if name in FIXED:
+        raise InputError(
+            f"{name} cannot change in the middle of a run, since the population so far was bred "
+            "with it; start a new run, with --from to keep the best brain"
+        )
+    names = {field.name for field in dataclasses.fields(Settings)}
+    check_choice("setting to change", name, sorted(names - {*FIXED, "generations", "changes"}))

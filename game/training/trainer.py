@@ -1,0 +1,139 @@
+"""The trainer: each `step` breeds and judges one generation, and reports on it."""
+
+from enum import IntEnum
+from typing import Any
+
+import msgspec
+import numpy as np
+from numpy.typing import NDArray
+
+from game.arena.brains import Brain
+from game.arena.races import race
+from game.training.drills import DRILL, KEPT_CRASHES, choose_drills, drills_passed
+from game.training.reports import Champion, Progress, Report, Summary
+from game.training.settings import Settings
+from game.training.strategies import first_population, make_strategy
+from game.training.validation import FIRST_BATCH, MASTERY_COURSES, validate
+from game.world.courses import Courses
+
+PATIENCE = 150  # generations without a better champion before giving up
+COURSE_WORTH = 4  # in fitness, the whole course counts as so many drills
+
+
+class Purpose(IntEnum):
+    """Randomness is keyed by seed, generation and purpose, so nothing else can disturb it."""
+
+    FIRST_POPULATION = 0
+    BREEDING = 1
+    COURSE = 2
+    DRILLS = 3
+    VALIDATION = 4
+
+
+def fitness_of(
+    frames: NDArray[np.int64], drills: NDArray[np.int64], settings: Settings
+) -> NDArray[np.float64]:
+    """From 0 to 100, for the frames survived and the drills passed."""
+    return (
+        100 * (COURSE_WORTH * frames / settings.frames + drills) / (COURSE_WORTH + settings.drills)
+    )
+
+
+def is_done(settings: Settings, history: list[Summary]) -> bool:
+    if settings.generations is not None:
+        return len(history) >= settings.generations
+    return bool(history) and (history[-1].mastered or history[-1].stalled_for >= PATIENCE)
+
+
+def evolved(settings: Settings, weights: NDArray[Any], generation: int, **facts: Any) -> Brain:
+    origin = {"method": settings.strategy, "seed": settings.seed, "generation": generation}
+    origin |= {"population": settings.population} | facts
+    return Brain(settings.anatomy, weights.astype(np.float32), origin)
+
+
+class Trainer:
+    """Breeding waits for the next `step`, so a change to `settings` acts on the next generation."""
+
+    def __init__(
+        self, settings: Settings, start: Brain | None = None, threads: int | None = None
+    ) -> None:
+        self.settings, self.threads = settings, threads
+        initial = first_population(settings, start, self._rng(0, Purpose.FIRST_POPULATION))
+        strategy = make_strategy(settings, initial, self._seed(0, Purpose.BREEDING))
+        no_fitness, no_crashes = np.zeros(len(initial)), np.empty(0, DRILL)
+        self.progress = Progress([], None, strategy.get_state(), no_fitness, no_crashes)
+
+    @property
+    def done(self) -> bool:
+        return is_done(self.settings, self.progress.history)
+
+    def best(self) -> Brain | None:
+        champion = self.progress.champion
+        if champion is None:
+            return None
+        validation = msgspec.to_builtins(champion.validation)
+        weights = np.array(champion.weights)
+        return evolved(self.settings, weights, champion.generation, validation=validation)
+
+    def winner(self) -> Brain:
+        """The fittest of the latest generation."""
+        progress = self.progress
+        weights = progress.strategy["population"][progress.fitness.argmax()]
+        fitness = float(progress.fitness.max())
+        return evolved(self.settings, weights, progress.generation, fitness=fitness)
+
+    def step(self) -> Report:
+        """Nothing changes until the generation is complete, so it is safe to interrupt."""
+        generation = self.progress.generation + 1
+        settings = self.settings.at(generation)
+        strategy = make_strategy(settings, self.progress.strategy["population"], 0)
+        strategy.set_state(self.progress.strategy)
+        if generation > 1:
+            strategy.ask()
+            strategy.tell(self.progress.fitness)
+        weights, anatomy = strategy.ask(), settings.anatomy
+
+        course = Courses.from_seeds([self._seed(generation, Purpose.COURSE)])
+        runs = race(anatomy, weights, course, settings.frames, self.threads, None)[:, 0]
+        rng = self._rng(generation, Purpose.DRILLS)
+        drills = choose_drills(settings.drills, self.progress.crashes, rng)
+        passed, drill_steps = drills_passed(anatomy, weights, drills, self.threads)
+        fitness = fitness_of(runs["frames"], passed, settings)
+
+        # Nothing beats mastery; after it, validation only looks for new drills.
+        most_courses = FIRST_BATCH if self.progress.mastered else MASTERY_COURSES
+        winner, seed = int(fitness.argmax()), self._seed(generation, Purpose.VALIDATION)
+        validation, crashes = validate(anatomy, weights[winner], seed, most_courses, self.threads)
+        champion = self.progress.champion
+        if champion is None or validation.merit > champion.validation.merit:
+            champion = Champion(weights[winner].tolist(), generation, validation)
+
+        steps = int((runs["frames"] + runs["crashed"]).sum()) + drill_steps + validation.steps
+        low, median, high = np.percentile(fitness, [10, 50, 90]).round(3).tolist()
+        summary = Summary(
+            generation=generation,
+            best_fitness=round(float(fitness[winner]), 3),
+            median_fitness=median,
+            low_fitness=low,
+            high_fitness=high,
+            finishers=int((runs["crashed"] == 0).sum()),
+            drills=len(drills),
+            best_drills_passed=int(passed[winner]),
+            champion_generation=champion.generation,
+            champion_courses=champion.validation.courses,
+            champion_survived=champion.validation.survived,
+            champion_score=round(champion.validation.mean_score, 1),
+            agent_steps=self.progress.agent_steps + steps,
+        )
+        crashes = np.concatenate([self.progress.crashes, crashes])[-KEPT_CRASHES:]
+        history = [*self.progress.history, summary]
+        self.progress = Progress(history, champion, strategy.get_state(), fitness, crashes)
+        parents = strategy.parents
+        return Report(summary, settings, weights, parents, course, runs, passed, fitness)
+
+    def _rng(self, generation: int, purpose: Purpose) -> np.random.Generator:
+        return np.random.default_rng([generation, purpose, self.settings.seed])
+
+    def _seed(self, generation: int, purpose: Purpose) -> int:
+        # Beyond what a person would type for `dino eval`, and exact in any JSON reader.
+        return int(self._rng(generation, purpose).integers(2**40, 2**53))

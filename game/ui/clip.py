@@ -1,0 +1,54 @@
+"""A scene as an animated GIF. It needs no display."""
+
+import io
+from itertools import cycle, islice
+from pathlib import Path
+
+import pygame
+from PIL import Image
+
+from brain.files import write_atomically
+from game.ui import theme
+from game.ui.canvas import Canvas
+from game.ui.scenes.replay import Replay
+
+SIZE = (1280, 680)
+PICTURES_A_SECOND = 30
+_DELAYS_MS = (30, 30, 40)  # GIF counts in hundredths of a second
+_LAST_DELAY_MS = 1200
+_PALETTE_SAMPLES = 12
+
+
+def record(scene: Replay, path: Path, seconds: float) -> int:
+    """Record from where the scene stands. Returns the number of pictures."""
+    frames = [(scene.at, float(scene.film.course["night"][scene.at] > 0))]
+    scene.stage.darkness = frames[0][1]
+    while len(frames) < seconds * PICTURES_A_SECOND and scene.at < len(scene.film) - 1:
+        scene.update(1 / PICTURES_A_SECOND)
+        frames.append((scene.at, scene.stage.darkness))
+
+    # One palette for all, or still areas would shimmer and could not be left out of later pictures.
+    samples = frames[:: len(frames) // _PALETTE_SAMPLES + 1]
+    sheet = Image.new("RGB", (SIZE[0], SIZE[1] * len(samples)))
+    for number, frame in enumerate(samples):
+        sheet.paste(_picture(scene, *frame), (0, SIZE[1] * number))
+    palette = sheet.quantize(127, Image.Quantize.MAXCOVERAGE)
+    pictures = (
+        _picture(scene, *frame).quantize(palette=palette, dither=Image.Dither.NONE)
+        for frame in frames
+    )
+    delays = [*islice(cycle(_DELAYS_MS), len(frames) - 1), _LAST_DELAY_MS]
+    file = io.BytesIO()
+    next(pictures).save(file, "GIF", save_all=True, append_images=pictures, duration=delays, loop=0)
+    write_atomically(path, file.getvalue())
+    return len(frames)
+
+
+def _picture(scene: Replay, frame: int, darkness: float) -> Image.Image:
+    scene.seek(frame)
+    scene.stage.darkness = darkness
+    surface = pygame.Surface(SIZE)
+    surface.fill(theme.BACKGROUND)
+    canvas = Canvas(surface, least=SIZE)
+    scene.draw(canvas, canvas.area)
+    return Image.frombytes("RGB", SIZE, pygame.image.tobytes(surface, "RGB"))

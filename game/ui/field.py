@@ -1,0 +1,58 @@
+"""Where the game's 600 by 150 field lies on the screen."""
+
+from pygame import FRect
+
+from game.ui.canvas import Canvas, Point
+from game.ui.sprites import INK, rim, sprite
+from game.ui.theme import Colour, mix
+
+RIGHT_EDGE = 610  # obstacles appear just beyond it
+LEFT_EDGE = -190  # the course remembers none that are further back
+_ABOVE, _BELOW = 146, 24  # the room needed above and below the dino's feet
+_FLOOR = 140
+
+
+class Field:
+    """The scale is the largest at which the field fits with every dot of the art equally wide."""
+
+    def __init__(self, canvas: Canvas, rect: FRect, darkness: float) -> None:
+        self.canvas, self.rect, self.darkness = canvas, rect, darkness
+        pixels = canvas.pixels(rect)
+        self.dot = max(1, int(2 * min(pixels.width / 600, pixels.height / (_ABOVE + _BELOW))))
+        self.zoom = self.dot / 2 / canvas.scale
+        spare = rect.height - (_ABOVE + _BELOW) * self.zoom
+        self._left = max(rect.right - RIGHT_EDGE * self.zoom, rect.left)
+        self._top = rect.top + spare * 0.7 + (_ABOVE - _FLOOR) * self.zoom
+        self.sky = self.tint((226, 240, 247), (20, 27, 56))
+        self.ink = INK if darkness < 0.5 else (240, 243, 250)
+        self.outline = INK if darkness < 0.5 else (190, 200, 225)
+
+    def tint(self, day: Colour, night: Colour) -> Colour:
+        return mix(day, night, round(self.darkness * 16) / 16)
+
+    def at(self, x: float, y: float) -> Point:
+        return self._left + float(x) * self.zoom, self._top + float(y) * self.zoom
+
+    def place(self, x: float, y: float, width: float, height: float) -> FRect:
+        return FRect(self.at(x, y), (width * self.zoom, height * self.zoom))
+
+    @property
+    def span(self) -> tuple[float, float]:
+        """The field's x at the left and right of the stage."""
+        return (self.rect.left - self._left) / self.zoom, (self.rect.right - self._left) / self.zoom
+
+    def put(
+        self,
+        name: str,
+        colour: Colour,
+        left: float,
+        bottom: float,
+        outline: Colour | None = None,
+        opacity: float = 1,
+    ) -> FRect:
+        image, edge, canvas = sprite(name, colour, self.dot, outline), rim(self.dot), self.canvas
+        x, y = (round(value * canvas.scale) for value in self.at(left, bottom))
+        rect = image.get_rect(bottomleft=(x - edge, y + edge))
+        image.set_alpha(round(255 * opacity))
+        canvas.surface.blit(image, rect)
+        return FRect(canvas.point(rect.topleft), canvas.point(rect.size))

@@ -1,0 +1,1 @@
+"""What the evolution scene keeps track of, apart from drawing."""

@@ -1,0 +1,1 @@
+"""Each panel is a function that draws one view into a rectangle."""

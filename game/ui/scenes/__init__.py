@@ -1,0 +1,1 @@
+"""Each scene fills the window, and says what its controls are."""

@@ -1,0 +1,60 @@
+"""The pixel art. One dot of it covers two pixels of the field, and `dot` pixels of the screen."""
+
+from functools import cache, lru_cache
+from importlib.resources import files
+
+import pygame
+from pygame import Surface
+
+from game.ui.theme import WHITE, Colour, mix
+
+INK: Colour = (24, 28, 40)
+CACTUS_COLOUR: Colour = (58, 125, 84)
+BIRD_COLOUR: Colour = (128, 112, 168)
+_BLOSSOM: Colour = (245, 170, 60)
+
+
+@cache
+def art() -> dict[str, list[str]]:
+    """Rows of letters: b body, l light, d dark, w white, k ink, f blossom or beak."""
+    sheet = (files("dinoevo_assets") / "sprites.txt").read_text("utf-8")
+    blocks = (block.split() for block in sheet.split("\n\n"))
+    parts = {name.strip("[]"): rows for name, *rows in blocks}
+    body, eye = parts["dino"], parts["crashed-eye"]
+    stunned = [
+        "".join(under if over == "." else over for under, over in zip(row, patch, strict=True))
+        for row, patch in zip(body, eye, strict=False)
+    ]
+    poses = {
+        "jump": body + parts["legs-jump"],
+        "crash": stunned + body[len(eye) :] + parts["legs-jump"],
+    }
+    for step in ("1", "2"):
+        poses[f"run-{step}"] = body + parts[f"legs-{step}"]
+        poses[f"duck-{step}"] = parts["ducking"] + parts[f"legs-{step}"]
+    return parts | poses
+
+
+def rim(dot: int) -> int:
+    """The width of an outline, by which a sprite's surface is larger on every side."""
+    return max(1, dot // 3)
+
+
+@lru_cache(maxsize=512)
+def sprite(name: str, colour: Colour, dot: int, outline: Colour | None = INK) -> Surface:
+    palette = {"b": colour, "l": mix(colour, WHITE, 0.45), "d": mix(colour, INK, 0.35)}
+    palette |= {"w": WHITE, "k": INK, "f": _BLOSSOM}
+    rows, edge = art()[name], rim(dot)
+    size = max(map(len, rows)) * dot + 2 * edge, len(rows) * dot + 2 * edge
+    image = Surface(size, pygame.SRCALPHA)
+    dots = [
+        (pygame.Rect(edge + x * dot, edge + y * dot, dot, dot), palette[letter])
+        for y, row in enumerate(rows)
+        for x, letter in enumerate(row)
+        if letter != "."
+    ]
+    for rect, _ in dots if outline else ():
+        image.fill(outline or INK, rect.inflate(2 * edge, 2 * edge))
+    for rect, shade in dots:
+        image.fill(shade, rect)
+    return image

@@ -1,0 +1,33 @@
+"""Colours and text sizes. The hues are Okabe and Ito's, made for colour-blind viewers."""
+
+from typing import TypeAlias
+
+Colour: TypeAlias = tuple[int, int, int]
+
+BACKGROUND: Colour = (15, 19, 28)
+PANEL: Colour = (27, 33, 47)
+RAISED: Colour = (44, 53, 73)
+HOVER: Colour = (64, 76, 102)
+TEXT: Colour = (238, 241, 247)
+MUTED: Colour = (158, 169, 191)
+WHITE: Colour = (255, 255, 255)
+
+ORANGE: Colour = (230, 159, 0)
+SKY: Colour = (86, 180, 233)
+GREEN: Colour = (0, 158, 115)
+YELLOW: Colour = (240, 228, 66)
+BLUE: Colour = (0, 114, 178)
+VERMILION: Colour = (213, 94, 0)
+PINK: Colour = (204, 121, 167)
+
+ACCENT = SKY
+POSITIVE, NEGATIVE = SKY, ORANGE
+ACTION_COLOURS = ((84, 97, 125), YELLOW, PINK)  # idle, jump, duck
+FAMILY_COLOURS = (ORANGE, SKY, PINK, BLUE, VERMILION, YELLOW, GREEN)
+
+SMALL, NORMAL, LARGE, HUGE = 14, 16, 26, 38
+
+
+def mix(start: Colour, end: Colour, share: float) -> Colour:
+    red, green, blue = (round(a + (b - a) * share) for a, b in zip(start, end, strict=True))
+    return red, green, blue

@@ -1,0 +1,69 @@
+"""The one loop, and the only code that touches the screen."""
+
+import os
+import time
+
+import pygame
+
+from game.ui import theme
+from game.ui.canvas import LEAST_SIZE
+from game.ui.shell import Shell
+from game.ui.sprites import sprite
+
+SMALLEST_WINDOW = (960, 600)
+TICK = 1 / 60
+LONGEST_TICK = 0.1  # after a stall, the game does not leap ahead
+
+
+def has_display() -> bool:
+    try:
+        pygame.display.init()
+    except pygame.error:
+        return False
+    # With no screen SDL falls back on these, and shows a window to nobody.
+    is_unseen = pygame.display.get_driver() in ("offscreen", "dummy")
+    return not is_unseen or pygame.display.get_driver() == os.environ.get("SDL_VIDEODRIVER")
+
+
+def show(shell: Shell) -> None:
+    """Run until the last scene is gone."""
+    window = _open()
+    full_screen, last, drawn, due = False, time.perf_counter(), 0.0, time.perf_counter()
+    try:
+        while shell.scenes:
+            events = pygame.event.get()
+            for event in events:
+                shell.handle(event)
+            now = time.perf_counter()
+            shell.update(min(now - last, LONGEST_TICK))
+            last = now
+            if shell.full_screen != full_screen:
+                full_screen = shell.full_screen
+                window.set_fullscreen(desktop=True) if full_screen else window.set_windowed()
+            if shell.scenes and (
+                events or now - drawn >= shell.scenes[-1].seconds_between_pictures
+            ):
+                shell.draw(window.get_surface())
+                window.flip()
+                drawn = now
+            due = max(due + TICK, now)
+            time.sleep(max(0, due - time.perf_counter()))
+    finally:
+        window.destroy()
+        shell.quit()
+
+
+def _open() -> pygame.Window:
+    # On a large screen the window opens larger, in steps that keep lines sharp.
+    desktop = pygame.display.get_desktop_sizes()[0]
+    room = min(0.95 * have / need for have, need in zip(desktop, LEAST_SIZE, strict=True))
+    zoom = max(int(room * 4) / 4, 0.75) if room < 0.95 or room > 1.5 else 1
+    size = [
+        max(round(need * zoom), least)
+        for need, least in zip(LEAST_SIZE, SMALLEST_WINDOW, strict=True)
+    ]
+    window = pygame.Window("dinoevo", size, resizable=True)
+    window.minimum_size = SMALLEST_WINDOW
+    window.set_icon(sprite("jump", theme.ORANGE, 3))
+    pygame.key.set_repeat(350, 35)
+    return window
