@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from game.arena.anatomy import Anatomy
 from game.world.course import COURSE
-from game.world.dino import DINO, settle, step
+from game.world.dino import DINO, observe, settle, step
 from game.world.lanes import Record, Records, copy_lane, rule, side_by_side
 
 LANES = 32  # so many default brains fill 20 kB, and stay in the L1 cache
@@ -20,7 +20,7 @@ def bench_layout(anatomy: Anatomy) -> np.dtype[np.void]:
     return np.dtype(
         [
             ("weights", "f4", (anatomy.parameter_count, LANES)),
-            ("sums", "f4", (sum(anatomy.sizes[1:]), LANES)),
+            ("sums", "f4", (max(anatomy.sizes), LANES)),
             ("actions", "f8", (LANES,)),
             ("seats", "i8", (LANES,)),  # whose dino each lane holds
             ("crashes", "i8", (LANES,)),
@@ -66,13 +66,17 @@ def log_actions(bench: Record, log: NDArray[np.uint8], frame: int) -> None:
 
 
 @rule
-def act(bench: Record, frames: Record) -> bool:
+def act(bench: Record, frames: Record, observed: bool) -> bool:
     """Play one frame by `bench.actions`. Returns whether anyone crashed."""
     anyone = 0
     for lane in range(LANES):
         crashed = step(bench.dinos, lane, bench.actions[lane], frames, _column(frames, lane))
         bench.crashes[lane] = crashed & (bench.seats[lane] != EMPTY)
         anyone |= bench.crashes[lane]
+    if observed:
+        first_dt = frames.dt[0]
+        for lane in range(LANES):
+            observe(bench.dinos, lane, frames.dt[lane] if len(frames.dt) > 1 else first_dt)
     return anyone != 0
 
 

@@ -1,7 +1,6 @@
 """A brain that plays the game: a network, the sensors that feed it, and where it came from."""
 
 from dataclasses import dataclass, field
-from importlib.resources import files
 from pathlib import Path
 from typing import Any, Self
 
@@ -12,14 +11,13 @@ from numpy.typing import NDArray
 from brain.errors import InputError, check_finite
 from brain.network import Network
 from game.arena.anatomy import Anatomy
+from game.arena.files import brain_file
 from game.arena.kernel import advance
 from game.arena.races import race
 from game.world.courses import Courses
 from game.world.lanes import Records
 from game.world.rules import CHROME, RULES_VERSION, Rules
 from game.world.sensors import DEFAULT_SENSORS
-
-BEST_FILE = "best.json"
 
 
 class _Metadata(msgspec.Struct):
@@ -77,11 +75,3 @@ class Brain:
         except (InputError, msgspec.ValidationError) as error:
             raise InputError(f"{file} is not a dino's brain: {error}") from None
         return cls(anatomy, weights, metadata.origin, metadata.rules)
-
-
-def brain_file(path: Path | None) -> Path:
-    if path is None:
-        return Path(str(files("dinoevo_assets") / "champion.json"))
-    if path.is_dir() and not (path / BEST_FILE).exists():
-        raise InputError(f"{path} is a folder with no {BEST_FILE} in it")
-    return path / BEST_FILE if path.is_dir() else path

@@ -19,6 +19,7 @@ from game.arena.vector import Vector
 from game.world.dino import DUCK, IDLE, JUMP
 from game.world.sensors import SENSORS, Sensor
 
+MOST_UNROLLED = 128  # weights
 _index = ir.IntType(64)
 
 
@@ -47,22 +48,16 @@ class _Emitter:
     frames: Any
 
     def emit(self, anatomy: Anatomy) -> None:
-        """Each layer goes over all lanes before the next, so independent sums fill the pipeline."""
-        sizes, weight_row, sum_row = anatomy.sizes, 0, 0
-        for layer, units in enumerate(sizes[1:]):
-            with self._lanes() as (lane, _):
-                if layer == 0:
-                    inputs = [self._reading(SENSORS[name], lane) for name in anatomy.sensors]
-                else:
-                    inputs = self._values(anatomy.activation, sum_row, sizes[layer], lane)
-                    sum_row += sizes[layer]
-                self._dense(inputs, units, weight_row, sum_row, lane)
-            weight_row += units * (sizes[layer] + 1)
-        with self._lanes() as (lane, _):
-            self._choose(self._values(anatomy.output_activation, sum_row, sizes[-1], lane), lane)
-
-    def _lanes(self) -> Any:
-        return cgutils.for_range_slice(self.builder, _index(0), _index(LANES), _index(self.width))
+        registers = _index(0), _index(LANES), _index(self.width)
+        with cgutils.for_range_slice(self.builder, *registers) as (lane, _):
+            values = [self._reading(SENSORS[name], lane) for name in anatomy.sensors]
+            activations = [anatomy.activation] * len(anatomy.hidden) + [anatomy.output_activation]
+            row = 0
+            for units, activation in zip(anatomy.sizes[1:], activations, strict=True):
+                sums = self._dense(values, units, row, lane)
+                row += units * (len(values) + 1)
+                values = trace_layer(activation, sums)
+            self._choose(values, lane)
 
     def _reading(self, sensor: Sensor, lane: Any) -> Vector:
         builder, doubles = self.builder, ir.VectorType(ir.DoubleType(), self.width)
@@ -84,20 +79,25 @@ class _Emitter:
         scaled = builder.fmul(shifted, doubles([1 / sensor.scale] * self.width))
         return Vector(builder, builder.fptrunc(scaled, ir.VectorType(ir.FloatType(), self.width)))
 
-    def _dense(self, inputs: list[Vector], units: int, row: int, sum_row: int, lane: Any) -> None:
-        """Each unit starts from its bias and adds its inputs in order."""
-        builder = self.builder
+    def _dense(self, inputs: list[Vector], units: int, row: int, lane: Any) -> list[Vector]:
+        """A small layer is written out and stays in registers; a large one is a loop."""
+        builder, stride = self.builder, len(inputs) + 1
+        if units * stride <= MOST_UNROLLED:
+            return [self._sum(inputs, row + unit * stride, lane) for unit in range(units)]
         with cgutils.for_range(builder, _index(units)) as unit:
-            first = builder.add(lane, builder.mul(unit.index, _index((len(inputs) + 1) * LANES)))
-            total = self._load("weights", row + len(inputs), first)
-            for offset, value in enumerate(inputs):
-                total = self._load("weights", row + offset, first).fma(value, total)
+            first = builder.add(lane, builder.mul(unit.index, _index(stride * LANES)))
             target = builder.add(lane, builder.mul(unit.index, _index(LANES)))
-            builder.store(total.value, self._row("sums", sum_row, target), align=4)
+            builder.store(
+                self._sum(inputs, row, first).value, self._row("sums", 0, target), align=4
+            )
+        return [self._load("sums", unit, lane) for unit in range(units)]
 
-    def _values(self, activation: str, row: int, units: int, lane: Any) -> list[Vector]:
-        sums = [self._load("sums", row + unit, lane) for unit in range(units)]
-        return trace_layer(activation, sums)
+    def _sum(self, inputs: list[Vector], row: int, lane: Any) -> Vector:
+        """A unit starts from its bias and adds its inputs in order."""
+        total = self._load("weights", row + len(inputs), lane)
+        for offset, value in enumerate(inputs):
+            total = self._load("weights", row + offset, lane).fma(value, total)
+        return total
 
     def _choose(self, outputs: list[Vector], lane: Any) -> None:
         """The first largest output wins."""

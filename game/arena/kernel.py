@@ -41,12 +41,14 @@ def advance(
     courses: Courses,
     frames: int,
     log: NDArray[np.uint8] = _NO_LOG,
+    observed: bool = True,
 ) -> None:
     """Play `frames` more frames, updating `dinos` and `courses` in place.
 
     Either there is one course and each dino has its own row of `weights`, or there is one row
     and each dino has its own course. Those who have crashed stay as they are. A shared course
     stops some way after the last crash. A `log` of shape (dinos, frames) receives the actions.
+    It is faster if the dinos need not be `observed` (see `game.world.dino.observe`).
     """
     shared = len(courses) == 1
     if (len(weights), len(courses)) not in [(len(dinos), 1), (1, len(dinos))]:
@@ -63,7 +65,7 @@ def advance(
     state, tape, draws = one_lane(courses.state), courses.tape, courses.draws
     with _building:
         play = _kernel(anatomy, shared)
-    play(weights, one_lane(dinos), state, tape, draws, frames, bench, track, log)
+    play(weights, one_lane(dinos), state, tape, draws, frames, bench, track, log, observed)
 
 
 @cache
@@ -80,6 +82,7 @@ def _kernel(anatomy: Anatomy, shared: bool) -> Callable[..., None]:
         benches: Records,
         track: Records,
         log: NDArray[np.uint8],
+        observed: bool,
     ) -> None:
         bench = benches[0]
         if not shared:
@@ -109,7 +112,7 @@ def _kernel(anatomy: Anatomy, shared: bool) -> Callable[..., None]:
                     if len(log):
                         log_actions(bench, log, played + at)
                     at += 1
-                    if act(bench, frame) | (at == stretch):
+                    if act(bench, frame, observed) | (at == stretch):
                         seated -= unseat(bench, frame, dinos, courses, at, at == stretch)
             played += stretch
 

@@ -67,6 +67,7 @@ def race(
         return results
     heats = list(_heats(len(weights), len(courses), threads, one_length=np.ndim(frames) == 0))
     heats.reverse()
+    observed = not set(fields) <= set(OUTCOME)
 
     def work(stop: Event) -> None:
         while not stop.is_set():
@@ -75,7 +76,7 @@ def race(
             except IndexError:
                 return
             heat, length = results[rows, columns], int(lengths[columns.start])
-            dinos = _play(anatomy, weights[rows], courses[columns].copy(), length, stop)
+            dinos = _play(anatomy, weights[rows], courses[columns].copy(), length, observed, stop)
             for name in fields:
                 heat[name] = dinos[name].reshape(heat.shape)
 
@@ -99,12 +100,12 @@ def _parts(count: int, parts: int, multiple: int = 1) -> list[slice]:
 
 
 def _play(
-    anatomy: Anatomy, weights: Weights, courses: Courses, frames: int, stop: Event
+    anatomy: Anatomy, weights: Weights, courses: Courses, frames: int, observed: bool, stop: Event
 ) -> Records:
     dinos = new_dinos(max(len(weights), len(courses)))
     while frames and (living := len(dinos) - int(dinos["crashed"].sum())) and not stop.is_set():
         slab = min(frames, max(512, _STEPS_A_CALL // max(living, LANES)))
-        advance(anatomy, weights, dinos, courses, slab)
+        advance(anatomy, weights, dinos, courses, slab, observed=observed)
         frames -= slab
     return dinos
 

@@ -171,7 +171,7 @@ def _course(
         tape = check_finite("frame times", times).copy()
         if tape.ndim != 1 or len(tape) < frames or ((tape < 0) | (tape > MAX_FRAME_MS)).any():
             raise InputError(f"each of {frames} actions needs a frame time of 0 to 10,000 ms")
-        course = course.with_frame_times(tape)
+        course = course.with_frame_times(tape) if frames else course
     return course
 
 

@@ -1,5 +1,7 @@
 """The `dino` command. Each command imports what it needs when it runs, so `--help` is quick."""
 
+import atexit
+import gc
 import sys
 from collections.abc import Callable, Sequence
 from importlib.metadata import version
@@ -7,10 +9,15 @@ from importlib.metadata import version
 from cyclopts import App, CycloptsError, Parameter
 
 from brain.errors import InputError
+from game.cli.chrome import chrome
 from game.cli.evaluate import evaluate
+from game.cli.export import export
 from game.cli.flags import BadFlag
+from game.cli.info import info
+from game.cli.output import Failure
 from game.cli.play import play
 from game.cli.replay import replay
+from game.cli.teach import teach
 from game.cli.train import train
 from game.cli.watch import watch
 
@@ -38,9 +45,19 @@ COMMANDS: dict[str, Callable[..., None]] = {
     "eval": evaluate,
     "play": play,
     "replay": replay,
+    "chrome": chrome,
+    "export": export,
+    "teach": teach,
+    "info": info,
 }
 for order, (name, command) in enumerate(COMMANDS.items()):
     app.command(command, name=name, sort_key=order)
+
+
+def run() -> int:
+    """The console script."""
+    atexit.register(gc.freeze)  # or collecting numba's objects takes a quarter of a second
+    return main()
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -51,6 +68,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
         app(words, exit_on_error=False, print_error=False)
     except (CycloptsError, BadFlag, InputError) as error:
         return _fail(str(error), BAD_INPUT)
+    except Failure as error:
+        return _fail(str(error), FAILURE)
     except OSError as error:
         place = f"{error.filename}: " if error.filename else ""
         status = BAD_INPUT if isinstance(error, _BAD_PATH) else FAILURE

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from brain.errors import InputError, check_count
+from game.arena.files import brain_name
 
 if TYPE_CHECKING:
     from game.arena.players import Player
@@ -13,15 +14,13 @@ if TYPE_CHECKING:
 MAX_CONTESTANTS = 100
 
 
-def named_players(paths: Sequence[Path]) -> dict[str, "Player"]:
-    """Each is named after its file, or after its folder if that is a run's."""
-    from game.arena.brains import BEST_FILE, Brain
+def named_players(paths: Sequence[Path | None]) -> dict[str, "Player"]:
+    from game.arena.brains import Brain
 
     check_count("the number of brains", len(paths), 0, MAX_CONTESTANTS)
-    players: dict[str, Player] = {} if paths else {"champion": Brain.load(None)}
-    for path in paths:
-        whole = path.resolve()
-        stem = whole.parent.name if whole.name == BEST_FILE else whole.name.removesuffix(".json")
+    players: dict[str, Player] = {}
+    for path in paths or [None]:
+        stem = brain_name(path)
         names = [stem, *(f"{stem} ({copy})" for copy in range(2, len(paths) + 1))]
         players[next(name for name in names if name not in players)] = Brain.load(path)
     return players

@@ -49,8 +49,8 @@ def evaluate(
             raise InputError(f"{traces} already holds traces: choose another folder")
     with output.console.status("Playing"):
         result = evaluation.judge(player, unseen, frames, threads)
-    clock = "standard frames" if hz is None else f"frames at {hz} Hz"
-    _report(result, clock.replace("at mixed Hz", "on mixed screens"), output)
+    clocks = {None: "standard frames", "mixed": "frames on mixed screens"}
+    report(result, clocks.get(hz and hz.lower(), f"frames at {hz} Hz"), output)
     if traces:
         runs = evaluation.traces(player, unseen, frames)
         quiet = not output.console.is_terminal
@@ -62,7 +62,7 @@ def evaluate(
     output.result(result)
 
 
-def _report(result: "Evaluation", clock: str, output: Output) -> None:
+def report(result: "Evaluation", clock: str, output: Output) -> None:
     from rich.box import SIMPLE_HEAD
     from rich.table import Table
 

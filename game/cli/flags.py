@@ -10,7 +10,7 @@ from cyclopts import Parameter, Token
 from brain.errors import InputError, check_count
 from game.arena.limits import MAX_FRAMES, MAX_HZ, MAX_SEED, MAX_THREADS, MIN_HZ
 from game.training.settings import CHOICES, PRESETS, Settings
-from game.world.clocks import EVERY_SCREEN, STANDARD
+from game.world.clocks import SCREEN_MIX, STANDARD
 
 
 def whole_number(name: str, text: str) -> int:
@@ -47,12 +47,16 @@ def screens(hz: str | None) -> tuple[int, ...]:
     if hz is None:
         return (STANDARD,)
     if hz.lower() == "mixed":
-        return EVERY_SCREEN
+        return SCREEN_MIX
     return (check_count("--hz", whole_number("--hz", hz), MIN_HZ, MAX_HZ),)
 
 
 Json: TypeAlias = Annotated[
     bool, Parameter(help="Print one JSON object, and all else on stderr.", show_default=False)
+]
+Switch: TypeAlias = Annotated[bool, Parameter(show_default=False)]
+Hidden: TypeAlias = Annotated[
+    Any, _parsed(lambda flag, text: () if text.lower() == "none" else whole_numbers(flag, text))
 ]
 Threads: TypeAlias = Annotated[
     int | None, whole(1, MAX_THREADS), Parameter(help="All cores if left out. Changes no result.")
@@ -80,10 +84,7 @@ def _setting_flag(field: dataclasses.Field[Any]) -> Any:
         )
     described = Parameter(help=text, group="Settings")
     if field.name == "hidden":
-        sizes = _parsed(
-            lambda flag, text: () if text.lower() == "none" else whole_numbers(flag, text)
-        )
-        return Annotated[str, described, sizes]
+        return Annotated[Hidden, described]
     if field.type in (int, int | None):
         return Annotated[int, described, _parsed(whole_number)]
     return Annotated[field.type, described]

@@ -11,6 +11,10 @@ import msgspec
 from rich.console import Console
 
 
+class Failure(Exception):
+    """A command did not succeed, through no fault in its input."""
+
+
 class Output:
     """Text goes to stdout, or with `--json` to stderr. No markup is read, so paths stay text."""
 

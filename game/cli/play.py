@@ -3,17 +3,15 @@
 from pathlib import Path
 from typing import Annotated
 
-from cyclopts import Parameter
-
 from brain.errors import InputError
 from game.arena.limits import MAX_SEED
 from game.cli.contestants import named_players, open_window
-from game.cli.flags import whole
+from game.cli.flags import Switch, whole
 
 
 def play(
     *brains: Path,
-    alone: Annotated[bool, Parameter(show_default=False)] = False,
+    alone: Switch = False,
     seed: Annotated[int | None, whole(0, MAX_SEED)] = None,
     traces: Path | None = None,
 ) -> None:

@@ -1,12 +1,10 @@
 """dino watch, and dino by itself"""
 
 import math
-from typing import TYPE_CHECKING, Annotated
-
-from cyclopts import Parameter
+from typing import TYPE_CHECKING
 
 from brain.errors import InputError
-from game.cli.flags import SettingFlags
+from game.cli.flags import SettingFlags, Switch
 from game.cli.output import Output
 from game.cli.runs import NO_FLAGS, RunFlags, conclude
 from game.cli.train import train_headless
@@ -21,7 +19,7 @@ MAX_SPEED = 10_000
 def watch(
     *,
     speed: str = "auto",
-    exit_when_done: Annotated[bool, Parameter(show_default=False)] = False,
+    exit_when_done: Switch = False,
     flags: RunFlags = NO_FLAGS,
     settings: SettingFlags = None,
 ) -> None:

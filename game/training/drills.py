@@ -3,6 +3,8 @@
 A drill is stored as its course's seed and the frame that it leads up to.
 """
 
+from typing import NamedTuple
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -10,7 +12,7 @@ from brain.compiling import compiled
 from game.arena.anatomy import Anatomy
 from game.arena.kernel import Weights
 from game.arena.races import race
-from game.world.clocks import EVERY_SCREEN
+from game.world.clocks import SCREEN_MIX
 from game.world.course import FRAME, Tape, look, unfold
 from game.world.courses import Courses
 from game.world.lanes import Records, one_lane
@@ -20,6 +22,15 @@ DRILL_MS, LEAD_MS = 4000, 3000
 ROOM_FRAMES = 20  # the least time in which the first obstacle can arrive
 LATEST_RANDOM_FRAME = 9000  # the speed tops out at frame 7000
 KEPT_CRASHES = 600
+# On a fast screen a fast fall can leave the dino stuck, and then stand it up under a bird. That
+# kills too rarely for selection to notice, and traps a third of all runs unless it fails a drill.
+LONGEST_STUCK_MS = 100
+
+
+class Marks(NamedTuple):
+    passed: NDArray[np.int64]  # drills, by each brain
+    points: NDArray[np.float64]  # out of the number of drills
+    steps: int
 
 
 def choose_drills(count: int, crashes: Records, rng: np.random.Generator) -> Records:
@@ -33,21 +44,45 @@ def choose_drills(count: int, crashes: Records, rng: np.random.Generator) -> Rec
     return np.concatenate([newest, revisited, fresh])
 
 
-def drills_passed(
-    anatomy: Anatomy, weights: Weights, drills: Records, threads: int | None
-) -> tuple[NDArray[np.int64], int]:
-    """How many of the drills each brain gets through, and the steps that it took to find out."""
-    courses = Courses.from_seeds(drills["seed"], EVERY_SCREEN)
-    frame_ms = courses.typical_frame_ms()
-    starts = drills["frame"] - (LEAD_MS / frame_ms).astype(np.int64)
-    _cue(one_lane(courses.state), courses.tape, courses.draws, starts, one_lane(np.empty(1, FRAME)))
-    lengths = (DRILL_MS / frame_ms).astype(np.int64)
-    frames = race(anatomy, weights, courses, lengths, threads, ("frames",))["frames"]
-    return (frames == lengths).sum(axis=1), int(np.minimum(frames + 1, lengths).sum())
+class DrillGround:
+    """Sets drills. It remembers where they start, since winding a course on takes time."""
+
+    def __init__(self) -> None:
+        self._starts: dict[tuple[int, int], np.void] = {}
+
+    def mark(
+        self, anatomy: Anatomy, weights: Weights, drills: Records, threads: int | None
+    ) -> Marks:
+        courses, lengths = self.cue(drills)
+        runs = race(anatomy, weights, courses, lengths, threads, ("frames", "stuck"))
+        passes = (runs["frames"] == lengths) & (runs["stuck"] <= LONGEST_STUCK_MS)
+        steps = int(np.minimum(runs["frames"] + 1, lengths).sum())
+        return Marks(passes.sum(axis=1), (passes * worths(passes)).sum(axis=1), steps)
+
+    def cue(self, drills: Records) -> tuple[Courses, NDArray[np.int64]]:
+        """Each drill's course at its start, and its length in frames."""
+        courses, keys = Courses.from_seeds(drills["seed"], SCREEN_MIX), drills.tolist()
+        for index, key in enumerate(keys):
+            courses.state[index] = self._starts.pop(key, courses.state[index])
+        frame_ms = courses.typical_frame_ms()
+        starts = drills["frame"] - (LEAD_MS / frame_ms).astype(np.int64)
+        scratch = one_lane(np.empty(1, FRAME))
+        _wind(one_lane(courses.state), courses.tape, courses.draws, starts, scratch)
+        self._starts |= zip(keys, courses.state.copy(), strict=True)
+        for stale in list(self._starts)[: -2 * KEPT_CRASHES]:
+            del self._starts[stale]
+        return courses, (DRILL_MS / frame_ms).astype(np.int64)
+
+
+def worths(passes: NDArray[np.bool_]) -> NDArray[np.float64]:
+    """A drill counts more the fewer of the best quarter pass it, so a rare skill is not lost."""
+    best = np.argsort(-passes.sum(axis=1), kind="stable")[: max(1, len(passes) // 4)]
+    rarity: NDArray[np.float64] = 1 / (passes[best].mean(axis=0) + 0.1)
+    return rarity * len(rarity) / (rarity.sum() or 1)
 
 
 @compiled
-def _cue(
+def _wind(
     courses: Records, tape: Tape, draws: Tape, starts: NDArray[np.int64], scratch: Records
 ) -> None:
     """Wind each course on to its start, and further until a dino there has room to react."""

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from game.arena.kernel import Weights
+from game.training.drills import Marks
 from game.training.settings import Settings
 from game.training.validation import MASTERY_COURSES, Validation
 from game.world.courses import Courses
@@ -63,7 +64,7 @@ class Report:
     parents: NDArray[np.intp]  # rows of the last generation, or -1
     course: Courses  # not yet begun
     runs: Records  # each dino as it left that course
-    drills_passed: NDArray[np.int64]
+    drills: Marks
     fitness: NDArray[np.float64]
 
 

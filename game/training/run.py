@@ -12,7 +12,8 @@ from filelock import FileLock, Timeout
 
 from brain.errors import InputError
 from brain.files import write_atomically
-from game.arena.brains import BEST_FILE, Brain
+from game.arena.brains import Brain
+from game.arena.files import BEST_FILE
 from game.training.checkpoint import load_checkpoint, save_checkpoint
 from game.training.reports import Champion, Report, Summary
 from game.training.settings import Settings

@@ -58,7 +58,7 @@ class Settings:
     population: int = _setting(200, "Dinos in each generation.")
     generations: int | None = _setting(None, "Run exactly to this generation, not to mastery.")
     frames: int = _setting(5000, "Length of each generation's course.")
-    drills: int = _setting(32, "Four-second tests added to the course; 0 turns them off.")
+    drills: int = _setting(40, "Four-second tests added to the course; 0 turns them off.")
     hidden: tuple[int, ...] = _setting((8, 8), "Sizes of the hidden layers, as in 16,16, or none.")
     activation: str = _setting("leaky_relu", "Of the hidden layers.")
     init: str = _setting("he", "How the first weights are drawn.")

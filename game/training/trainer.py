@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from game.arena.brains import Brain
 from game.arena.races import race
-from game.training.drills import DRILL, KEPT_CRASHES, choose_drills, drills_passed
+from game.training.drills import DRILL, KEPT_CRASHES, DrillGround, choose_drills
 from game.training.reports import Champion, Progress, Report, Summary
 from game.training.settings import Settings
 from game.training.strategies import first_population, make_strategy
@@ -31,9 +31,9 @@ class Purpose(IntEnum):
 
 
 def fitness_of(
-    frames: NDArray[np.int64], drills: NDArray[np.int64], settings: Settings
+    frames: NDArray[np.int64], drills: NDArray[np.float64], settings: Settings
 ) -> NDArray[np.float64]:
-    """From 0 to 100, for the frames survived and the drills passed."""
+    """From 0 to 100, for the frames survived and the points from drills."""
     return (
         100 * (COURSE_WORTH * frames / settings.frames + drills) / (COURSE_WORTH + settings.drills)
     )
@@ -58,6 +58,7 @@ class Trainer:
         self, settings: Settings, start: Brain | None = None, threads: int | None = None
     ) -> None:
         self.settings, self.threads = settings, threads
+        self._drill_ground = DrillGround()
         initial = first_population(settings, start, self._rng(0, Purpose.FIRST_POPULATION))
         strategy = make_strategy(settings, initial, self._seed(0, Purpose.BREEDING))
         no_fitness, no_crashes = np.zeros(len(initial)), np.empty(0, DRILL)
@@ -97,8 +98,8 @@ class Trainer:
         runs = race(anatomy, weights, course, settings.frames, self.threads, None)[:, 0]
         rng = self._rng(generation, Purpose.DRILLS)
         drills = choose_drills(settings.drills, self.progress.crashes, rng)
-        passed, drill_steps = drills_passed(anatomy, weights, drills, self.threads)
-        fitness = fitness_of(runs["frames"], passed, settings)
+        marks = self._drill_ground.mark(anatomy, weights, drills, self.threads)
+        fitness = fitness_of(runs["frames"], marks.points, settings)
 
         # Nothing beats mastery; after it, validation only looks for new drills.
         most_courses = FIRST_BATCH if self.progress.mastered else MASTERY_COURSES
@@ -108,7 +109,7 @@ class Trainer:
         if champion is None or validation.merit > champion.validation.merit:
             champion = Champion(weights[winner].tolist(), generation, validation)
 
-        steps = int((runs["frames"] + runs["crashed"]).sum()) + drill_steps + validation.steps
+        steps = int((runs["frames"] + runs["crashed"]).sum()) + marks.steps + validation.steps
         low, median, high = np.percentile(fitness, [10, 50, 90]).round(3).tolist()
         summary = Summary(
             generation=generation,
@@ -118,7 +119,7 @@ class Trainer:
             high_fitness=high,
             finishers=int((runs["crashed"] == 0).sum()),
             drills=len(drills),
-            best_drills_passed=int(passed[winner]),
+            best_drills_passed=int(marks.passed[winner]),
             champion_generation=champion.generation,
             champion_courses=champion.validation.courses,
             champion_survived=champion.validation.survived,
@@ -129,7 +130,7 @@ class Trainer:
         history = [*self.progress.history, summary]
         self.progress = Progress(history, champion, strategy.get_state(), fitness, crashes)
         parents = strategy.parents
-        return Report(summary, settings, weights, parents, course, runs, passed, fitness)
+        return Report(summary, settings, weights, parents, course, runs, marks, fitness)
 
     def _rng(self, generation: int, purpose: Purpose) -> np.random.Generator:
         return np.random.default_rng([generation, purpose, self.settings.seed])

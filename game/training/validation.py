@@ -7,15 +7,15 @@ from game.arena.anatomy import Anatomy
 from game.arena.kernel import Weights
 from game.arena.races import race
 from game.training.drills import DRILL
-from game.world.clocks import EVERY_SCREEN
+from game.world.clocks import SCREEN_MIX
 from game.world.course import score
 from game.world.courses import Courses, course_seeds
 from game.world.lanes import Records
 
 VALIDATION_FRAMES = 20_000
-MASTERY_COURSES = 2000
+MASTERY_COURSES = 2400
 FIRST_BATCH = 64
-ENOUGH_CRASHES = 3
+MOST_NEW_DRILLS = 6
 
 
 class Validation(msgspec.Struct, frozen=True):
@@ -36,17 +36,17 @@ class Validation(msgspec.Struct, frozen=True):
 def validate(
     anatomy: Anatomy, weights: Weights, seed: int, most_courses: int, threads: int | None
 ) -> tuple[Validation, Records]:
-    """Play growing batches of courses until a few crashes are known. Returns those as drills."""
+    """Play growing batches of courses until one has a crash. Returns the crashes as drills."""
     seeds = course_seeds(seed, most_courses)
     batches: list[Records] = []
     played = crashes = 0
-    while played < most_courses and crashes < ENOUGH_CRASHES:
-        batch = seeds[played : played + min(max(played, FIRST_BATCH), 8 * FIRST_BATCH)]
-        courses = Courses.from_seeds(batch, EVERY_SCREEN)
+    while played < most_courses and not crashes:
+        batch = seeds[played : played + min(max(played, FIRST_BATCH), 4 * FIRST_BATCH)]
+        courses = Courses.from_seeds(batch, SCREEN_MIX)
         batches.append(race(anatomy, weights[None], courses, VALIDATION_FRAMES, threads)[0])
         played, crashes = played + len(batch), crashes + int(batches[-1]["crashed"].sum())
     runs = np.concatenate(batches)
-    crashed = np.flatnonzero(runs["crashed"])[:ENOUGH_CRASHES]
+    crashed = np.flatnonzero(runs["crashed"])[:MOST_NEW_DRILLS]
     drills = np.empty(len(crashed), DRILL)
     drills["seed"], drills["frame"] = seeds[crashed], runs["frames"][crashed]
     steps, mean_score = int(runs["frames"].sum()), float(score(runs["distance"]).mean())

@@ -7,7 +7,8 @@ from numpy.typing import NDArray
 
 STANDARD = 0  # in place of a refresh rate: every frame lasts exactly STANDARD_DT
 STANDARD_DT = 1000 / 60
-EVERY_SCREEN = (STANDARD, 60, 120, 144)
+# For drills and validation. Standard frames, on which brains are compared, count for half.
+SCREEN_MIX = (STANDARD, STANDARD, STANDARD, 60, 120, 144)
 
 TAPE_FRAMES = 1 << 16  # a course starts anywhere on its screen's tape, and loops
 _STRETCH = 1 << 10  # frames for which the machine stays equally busy
@@ -21,6 +22,7 @@ def clock_tape(screens: tuple[int, ...]) -> NDArray[np.float64]:
     return np.concatenate([_frame_times(hz) for hz in screens])
 
 
+@cache
 def _frame_times(hz: int) -> NDArray[np.float64]:
     if hz == STANDARD:
         return np.full(TAPE_FRAMES, STANDARD_DT)

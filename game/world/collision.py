@@ -47,16 +47,16 @@ _HAZARDS = np.concatenate([_hazards(shape) for shape in SHAPES])
 
 
 @rule
-def contact(shape: float, offset: float) -> float:
+def contact(shape: float, offset: float) -> np.uint64:
     """The table's row for an obstacle whose x is `offset` beyond the dino's."""
-    return shape * (2 * REACH + 1) + REACH + min(max(offset, -REACH), REACH)
+    row = shape * (2 * REACH + 1) + REACH + min(max(offset, -REACH), REACH)
+    return np.uint64(np.int32(row))  # AVX2 can convert doubles only to 32 bits
 
 
 @rule
-def hazard(row: float) -> tuple[float, float, float]:
+def hazard(row: np.uint64) -> tuple[float, float, float]:
     """The least and greatest y at which a standing dino is hit, and 1 if a ducking one is."""
-    index = np.uint32(row)
-    return _HAZARDS[index, 0], _HAZARDS[index, 1], _HAZARDS[index, 2]
+    return _HAZARDS[row, 0], _HAZARDS[row, 1], _HAZARDS[row, 2]
 
 
 @rule

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from game.world.clocks import STANDARD_DT
 from game.world.collision import contact, hazard
 from game.world.draws import seeded_draw
-from game.world.lanes import Record, layout, round_half_up, rule
+from game.world.lanes import Record, layout, round_half_up, rule, select
 from game.world.shapes import BIRD, FIELD_WIDTH, FLOOR, LARGE_CACTUS, SHAPES
 
 Tape = NDArray[np.float64]
@@ -28,6 +28,7 @@ COURSE = layout(
     tape_start="u8",
     tape_end="u8",
     tape_at="u8",
+    dt="f8",  # of the coming frame: `tape[tape_at]`
     top_speed="f8",
     acceleration="f8",
     gap_coefficient="f8",
@@ -60,7 +61,7 @@ FRAME = layout(
     clearance="f8",
     # The oldest obstacle after it has moved, and where it hits a dino.
     oldest="f8",
-    contact="f8",
+    contact="u8",
     hazard_top="f8",
     hazard_bottom="f8",
     hits_ducking="f8",
@@ -79,11 +80,6 @@ def unfold(courses: Record, frames: Record, tape: Tape, draws: Tape) -> None:
     """
     lanes = len(courses.speed)
     for lane in range(lanes):
-        at = courses.tape_at[lane]
-        frames.dt[lane] = tape[at]
-        at += np.uint64(1)
-        courses.tape_at[lane] = at if at < courses.tape_end[lane] else courses.tape_start[lane]
-    for lane in range(lanes):
         look(courses, frames, lane)
         _move(courses, frames, lane)
         _progress(courses, frames, lane)
@@ -91,9 +87,14 @@ def unfold(courses: Record, frames: Record, tape: Tape, draws: Tape) -> None:
         top, bottom, hits_ducking = hazard(frames.contact[lane])
         frames.hazard_top[lane], frames.hazard_bottom[lane] = top, bottom
         frames.hits_ducking[lane] = hits_ducking
+        courses.dt[lane] = tape[courses.tape_at[lane]]
+    due = 0  # a bit for each lane
+    for lane in range(lanes):
         right = courses.x[NEWEST, lane] + courses.width[NEWEST, lane]
         has_room = (right <= 0) | (right + courses.gap[lane] < FIELD_WIDTH)
-        if has_room & (courses.clock[lane] > CALM_MS):
+        due |= int(has_room & (courses.clock[lane] > CALM_MS)) << lane
+    for lane in range(lanes if due else 0):
+        if due >> lane & 1:
             _spawn(courses, lane, frames.speed[lane], draws)
 
 
@@ -120,7 +121,7 @@ def pixels_moved(speed: float, dt: float) -> float:
 
 @rule
 def _move(courses: Record, frames: Record, lane: int) -> None:
-    speed, dt = courses.speed[lane], frames.dt[lane]
+    speed, dt = courses.speed[lane], courses.dt[lane]
     oldest, oldest_x = 0.0, np.inf
     for slot in range(NEWEST, -1, -1):
         x = courses.x[slot, lane] - pixels_moved(speed + courses.drift[slot, lane], dt)
@@ -134,10 +135,13 @@ def _move(courses: Record, frames: Record, lane: int) -> None:
 
 @rule
 def _progress(courses: Record, frames: Record, lane: int) -> None:
-    speed, dt, before = courses.speed[lane], frames.dt[lane], courses.distance[lane]
+    speed, dt, before = courses.speed[lane], courses.dt[lane], courses.distance[lane]
     faster = speed + courses.acceleration[lane]
     after = before + speed * dt / STANDARD_DT
     frames.ran_before[lane], frames.ran_after[lane] = before, after
+    frames.dt[lane] = dt
+    at = courses.tape_at[lane] + np.uint64(1)
+    courses.tape_at[lane] = select(at < courses.tape_end[lane], at, courses.tape_start[lane])
     courses.frame[lane] += 1
     courses.clock[lane] += dt
     courses.distance[lane] = after

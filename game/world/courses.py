@@ -43,12 +43,13 @@ class Courses:
             state[name] = getattr(rules, name)
         state["speed"] = rules.start_speed + rules.acceleration  # a restart runs one empty frame
         state["figure"] = -1
+        state["dt"] = clock_tape(screens)[state["tape_at"]]
         return cls(state, clock_tape(screens))
 
     def with_frame_times(self, frame_times: Tape) -> Self:
         state = self.state.copy()
         state["tape_start"] = state["tape_at"] = 0
-        state["tape_end"] = len(frame_times)
+        state["tape_end"], state["dt"] = len(frame_times), frame_times[0]
         return replace(self, state=state, tape=frame_times)
 
     def typical_frame_ms(self) -> NDArray[np.float64]:

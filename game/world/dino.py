@@ -24,7 +24,9 @@ DINO = layout(
     dropping="i8",  # falling fast
     cleared="i8",  # high enough for the jump to be cut short
     action="f8",  # that of the last frame
+    # How it has moved, if `observe` is called.
     grounded="f8",  # ms since it was last in the air
+    stuck="f8",  # ms spent in all after touch-downs that did not land, unable to jump
     # The outcome so far, filled in by `settle`.
     frames="i8",  # survived, so not counting the frame of a crash
     crashed="i8",
@@ -48,7 +50,7 @@ def step(dinos: Record, lane: int, action: float, frames: Record, column: int) -
     y, v, unit = dinos.y[lane], dinos.v[lane], dinos.unit[lane]
     airborne, ducking = dinos.airborne[lane] != 0, dinos.ducking[lane] != 0
     dropping, cleared = dinos.dropping[lane] != 0, dinos.cleared[lane] != 0
-    held, grounded = dinos.action[lane], dinos.grounded[lane]
+    held = dinos.action[lane]
     take_off, dt = -10 - frames.speed[column] / 10, frames.dt[column]
     top, bottom = frames.hazard_top[column], frames.hazard_bottom[column]
     hits_ducking = frames.hits_ducking[column]
@@ -87,8 +89,16 @@ def step(dinos: Record, lane: int, action: float, frames: Record, column: int) -
     dinos.y[lane], dinos.v[lane], dinos.unit[lane] = y, v, unit
     dinos.airborne[lane], dinos.ducking[lane] = airborne, ducking
     dinos.dropping[lane], dinos.cleared[lane] = dropping, cleared
-    dinos.action[lane], dinos.grounded[lane] = action, select(airborne, 0.0, grounded + dt)
+    dinos.action[lane] = action
     return crashed
+
+
+@rule
+def observe(dinos: Record, lane: int, dt: float) -> None:
+    """Call after `step`. It is no rule of the game, and is left out where only speed matters."""
+    airborne, ducking = dinos.airborne[lane] != 0, dinos.ducking[lane] != 0
+    dinos.grounded[lane] = select(airborne, 0.0, dinos.grounded[lane] + dt)
+    dinos.stuck[lane] += select(airborne & ducking, dt, 0.0)
 
 
 @rule

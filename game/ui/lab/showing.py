@@ -67,7 +67,7 @@ class Showing:
 
     def _rank(self) -> None:
         report, final = self.report, self._final_order
-        self.fitness = fitness_of(self.dinos["frames"], report.drills_passed, report.settings)
+        self.fitness = fitness_of(self.dinos["frames"], report.drills.points, report.settings)
         self.order: NDArray[np.intp] = final[np.argsort(-self.fitness[final], kind="stable")]
 
 

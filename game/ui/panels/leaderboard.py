@@ -27,7 +27,7 @@ def draw_leaderboard(
         index = order[rank]
         figures = [
             f"{score(dinos['distance'][index]):.0f}",
-            str(showing.report.drills_passed[index]),
+            str(showing.report.drills.passed[index]),
             f"{showing.fitness[index]:.1f}",
         ]
         crashed = bool(dinos["crashed"][index])

@@ -1,0 +1,145 @@
+// A dinoevo brain plays chrome://dino. Paste all of this into that page's console.
+// It reads the game's state and presses keys, and changes nothing else.
+((brain, hiddenLayer, outputLayer) => {
+  "use strict";
+  const ACTIONS = ["idle", "jump", "duck"];
+  const KEYS = [null, 38, 40];
+  const [IDLE, JUMP] = [0, 1];
+  const ENTER = 13;
+  const PATIENCE = 60; // screen refreshes between tries to start the game
+  const f = Math.fround; // the brain was judged in float32
+
+  function findGame() {
+    try {
+      const game = Runner.getInstance?.() ?? Runner.instance_;
+      return game.tRex && game.horizon.obstacles && "currentSpeed" in game ? game : null;
+    } catch {
+      return null;
+    }
+  }
+
+  function measure() {
+    const { xPos, yPos } = game.tRex;
+    const next = game.horizon.obstacles.find((one) => one.xPos + one.width > xPos);
+    const height = next?.typeConfig.height ?? 0;
+    return {
+      distance: next ? next.xPos - xPos : 600,
+      width: next?.width ?? 0,
+      height,
+      clearance: next ? 140 - next.yPos - height : 0,
+      speed: game.currentSpeed,
+      y: yPos,
+    };
+  }
+
+  function softmax(sums) {
+    const powers = sums.map((sum) => f(Math.exp(sum - Math.max(...sums))));
+    const total = powers.reduce((a, b) => f(a + b));
+    return powers.map((power) => f(power / total));
+  }
+
+  function think(inputs) {
+    let values = inputs.map(f);
+    let at = 0;
+    brain.sizes.slice(1).forEach((units, layer) => {
+      const sums = Array.from({ length: units }, () => {
+        const row = weights.subarray(at, (at += values.length + 1));
+        return values.reduce((sum, value, i) => f(row[i] * value + sum), row[values.length]);
+      });
+      values = (layer < brain.sizes.length - 2 ? hiddenLayer : outputLayer)(sums, f, softmax);
+    });
+    return values.indexOf(Math.max(...values));
+  }
+
+  // Sent to the game's own element, a first key would switch on an accessibility mode.
+  function send(type, keyCode) {
+    document.dispatchEvent(new KeyboardEvent(type, { keyCode, bubbles: true, cancelable: true }));
+  }
+
+  // A held key repeats on the ground and never in the air.
+  function hold(action) {
+    if (action !== held && held !== IDLE) send("keyup", KEYS[held]);
+    if (action !== IDLE && (action !== held || !game.tRex.jumping)) send("keydown", KEYS[action]);
+    held = action;
+  }
+
+  function start() {
+    if (game.crashed) {
+      send("keyup", ENTER);
+      pilot.inCharge = !game.crashed;
+    } else {
+      send("keydown", KEYS[JUMP]);
+      send("keyup", KEYS[JUMP]);
+    }
+  }
+
+  // Once for each frame of the game, and so between two of them.
+  function refresh() {
+    if (game.playing && !game.crashed) waited = 0;
+    else {
+      hold(IDLE);
+      if (++waited % PATIENCE === 0) start();
+    }
+    // A page's first run goes at its own pace, so the brain sits out any that it did not start.
+    let status = game.crashed ? "crashed; starting again" : "letting the first run go by";
+    const seen = measure();
+    if (pilot.inCharge && !game.crashed) {
+      status = "paused";
+      if (game.playing) {
+        hold(think(brain.sensors.map(([, field, zero, gain]) => (seen[field] - zero) * gain)));
+        status = ACTIONS[held];
+      }
+    }
+    const lines = brain.sensors.map(([label, field, zero, gain]) => {
+      const value = (seen[field] - zero) * Math.sign(gain) + 0;
+      return label.padEnd(12) + value.toFixed(1).padStart(7);
+    });
+    if (game.dimensions.width !== 600) lines.push("The field is not 600 wide:", "widen the window and reload.");
+    readout.data = [...lines, "", status].join("\n");
+    request = requestAnimationFrame(refresh);
+  }
+
+  function element(tag, parent, style, text = "") {
+    const made = parent.appendChild(document.createElement(tag));
+    made.style.cssText = style;
+    made.textContent = text;
+    return made;
+  }
+
+  const game = findGame();
+  if (!game) {
+    const problem = "dinoevo: this page has no dino game that I know. Open chrome://dino first.";
+    console.error(problem);
+    return problem;
+  }
+  const earlier = window.dinoevo;
+  const inCharge = earlier?.inCharge ?? false;
+  earlier?.stop();
+
+  const weights = Float32Array.from(brain.weights);
+  const panel = element(
+    "div",
+    document.body,
+    "position:fixed;left:12px;top:12px;z-index:99999;width:220px;padding:12px;border-radius:8px;" +
+      "background:#1b212f;color:#eef1f7;font:13px/1.4 monospace;text-align:left",
+  );
+  panel.id = "dinoevo";
+  element("div", panel, "color:#56b4e9;font-weight:bold;overflow-wrap:anywhere", brain.name);
+  const readout = element("pre", panel, "margin:8px 0;font:inherit").appendChild(new Text());
+  const button = element("button", panel, "padding:4px 14px;margin:0;float:none;font:inherit", "Stop");
+
+  let [held, waited, request] = [IDLE, PATIENCE - 1, 0];
+  const pilot = (window.dinoevo = {
+    inCharge,
+    think,
+    stop() {
+      cancelAnimationFrame(request);
+      hold(IDLE);
+      panel.remove();
+      delete window.dinoevo;
+    },
+  });
+  button.addEventListener("click", pilot.stop);
+  refresh();
+  return `dinoevo: ${brain.name} is playing.`;
+})

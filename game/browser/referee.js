@@ -1,0 +1,61 @@
+// Sets up runs of the real game, counts their frames and ends them. The pilot plays them.
+() => {
+  const game = Runner.getInstance?.() ?? Runner.instance_;
+  const rest = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
+  let run = null;
+
+  // Clouds and stars draw random numbers too, so the course's are supplied only while it moves.
+  const updateObstacles = game.horizon.updateObstacles;
+  game.horizon.updateObstacles = function (...values) {
+    const random = Math.random;
+    Math.random = () => (run?.begun && run.draws.length ? run.draws.pop() : random());
+    try {
+      return updateObstacles.apply(this, values);
+    } finally {
+      Math.random = random;
+    }
+  };
+
+  function keepScore() {
+    if (run && !run.over) {
+      run.begun ||= window.dinoevo?.inCharge && !game.crashed;
+      if (run.begun && game.runningTime > run.clock) {
+        run.frames++;
+        if (run.frameTimes.length < 20000) run.frameTimes.push(game.runningTime - run.clock);
+        run.clock = game.runningTime;
+        run.score = game.distanceMeter.getActualDistance(Math.ceil(game.distanceRan));
+        run.crashed = game.crashed;
+        run.over = game.crashed || run.frames === run.limit;
+        if (run.over && !game.crashed) game.gameOver();
+      }
+    }
+    requestAnimationFrame(keepScore);
+  }
+  keepScore();
+
+  window.dinoevoReferee = {
+    // The next run that the pilot starts is the one that counts.
+    prepare({ draws, limit, standard }) {
+      if (window.dinoevo?.inCharge && !game.crashed) game.gameOver();
+      game.horizon.obstacleHistory.length = 0;
+      run = { draws: draws.reverse(), limit, standard, frames: 0, score: 0, clock: 0 };
+      Object.assign(run, { begun: false, over: false, crashed: false, frameTimes: [] });
+    },
+
+    // Let a moment pass, or in lock-step as many frames as fit in one.
+    async proceed() {
+      for (let ticks = 0; run.standard && ticks < 2000 && !run.over; ticks++) {
+        if (!run.begun) {
+          game.tRex.xInitialPos = 25;
+          game.horizon.obstacleHistory.length = 0;
+          if (game.playingIntro) break; // that animation runs on the wall's clock
+        }
+        dinoevoTick(game);
+      }
+      await rest(run.standard && run.begun ? 0 : 100);
+      const { frames, score, crashed, over } = run;
+      const frameTimes = over ? run.frameTimes : [];
+      return { frames, score, crashed, over, frameTimes, x: game.tRex.xInitialPos, stopped: !window.dinoevo };
+    },
+  };
+}

@@ -1,0 +1,66 @@
+"""A brain's runs in the real game, each checked against our simulator if it is in lock-step."""
+
+import itertools
+from collections.abc import AsyncGenerator, Callable
+from dataclasses import dataclass
+
+import msgspec
+import numpy as np
+
+from game.arena.brains import Brain
+from game.browser.driver import Standing, board, dino_page, play_run
+from game.browser.script import pilot_script
+from game.world.course import score
+from game.world.courses import Courses, course_seeds
+from game.world.draws import seeded_draw
+
+ENDLESS_FRAMES = 200_000  # an endless run's course is seeded for so long, and then random
+
+
+class Ending(msgspec.Struct, frozen=True):
+    frames: int  # played, so counting the frame of a crash
+    score: int
+    crashed: bool
+
+
+@dataclass(frozen=True)
+class Trial:
+    ending: Ending
+    predicted: Ending | None
+    standing: Standing
+    browser_version: str
+
+
+@dataclass(frozen=True)
+class Plan:
+    browser: str
+    headless: bool
+    fast: bool  # needs `frames` and `seed`
+    runs: int | None
+    frames: int | None
+    seed: int | None
+
+
+async def trials(
+    brain: Brain, name: str, plan: Plan, progress: Callable[[Standing], object]
+) -> AsyncGenerator[Trial, None]:
+    async with dino_page(plan.browser, plan.headless, plan.fast) as page:
+        await board(page, pilot_script(brain, name))
+        version = page.context.browser.version if page.context.browser else ""
+        for number in itertools.islice(itertools.count(), plan.runs):
+            draws, predicted = [], None
+            if plan.seed is not None:
+                seed = course_seeds(plan.seed, number + 1)[-1:]
+                count = 100 + (plan.frames or ENDLESS_FRAMES) // 4  # a course uses about 1 in 14
+                draws = seeded_draw(seed, np.arange(count)).tolist()
+                if plan.fast and plan.frames:
+                    predicted = _predict(brain, Courses.from_seeds(seed), plan.frames)
+            end = await play_run(page, draws, plan.frames, plan.fast, progress)
+            yield Trial(Ending(end.frames, end.score, end.crashed), predicted, end, version)
+
+
+def _predict(brain: Brain, course: Courses, frames: int) -> Ending:
+    (run,) = brain.race(course, frames, threads=1)
+    return Ending(
+        int(run["frames"] + run["crashed"]), int(score(run["distance"])), bool(run["crashed"])
+    )

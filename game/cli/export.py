@@ -1,0 +1,45 @@
+"""dino export"""
+
+from pathlib import Path
+from typing import Literal
+
+from brain.errors import InputError
+from brain.files import write_atomically
+from game.arena.files import brain_name
+from game.cli.extras import require
+from game.cli.flags import BrainPath
+from game.cli.output import Output
+
+
+def export(
+    brain: BrainPath = None,
+    /,
+    *,
+    format: Literal["js", "onnx"] | None = None,
+    out: Path | None = None,
+) -> None:
+    """Write a brain as a script for chrome://dino, or as an ONNX model.
+
+    Args:
+        format: Taken from the ending of --out if left out, or else js.
+        out: The file to write. Named after the brain if left out.
+    """
+    from game.arena.brains import Brain
+
+    player, name = Brain.load(brain), brain_name(brain)
+    format = format or ("onnx" if out and out.suffix.lower() == ".onnx" else "js")
+    out = out or Path(f"{name}.{format}")
+    if out.exists() and out.suffix.lower() != f".{format}":
+        raise InputError(f"{out} exists and is not a .{format} file, so it stays as it is")
+    if format == "onnx":
+        require("onnx", "--format onnx")
+        from brain.onnx import to_onnx
+
+        write_atomically(out, to_onnx(player.network()).SerializeToString())
+        hint = "Its input is a batch of sensor rows; the largest output picks idle, jump or duck."
+    else:
+        from game.browser.script import pilot_script
+
+        write_atomically(out, pilot_script(player, name).encode())
+        hint = "Open chrome://dino, press F12, and paste all of it into the console."
+    Output().say(f"Wrote {out}\n{hint}")

@@ -1,0 +1,60 @@
+"""dino teach"""
+
+from pathlib import Path
+from typing import Annotated
+
+from brain.errors import InputError
+from game.cli.evaluate import report
+from game.cli.flags import Hidden, Json, Seed, whole
+from game.cli.output import Output, quoted
+
+COURSES, FRAMES = 200, 20_000
+
+
+def teach(
+    *traces: Path,
+    out: Path = Path("taught.json"),
+    hidden: Hidden = (8, 8),
+    activation: str = "leaky_relu",
+    epochs: Annotated[int, whole(1, 10_000)] = 300,
+    seed: Seed = 0,
+    json: Json = False,
+) -> None:
+    """Fit a brain to recorded play by backpropagation, and see how well it then plays.
+
+    Args:
+        traces: Trace files or folders of them, as `dino play --traces` keeps.
+        out: A new file for the brain.
+        hidden: Sizes of the hidden layers, as in 16,16.
+        activation: Of the hidden layers.
+        epochs: Each is 4,000 steps of SGD.
+        seed: For the first weights and the order of samples.
+    """
+    from game.arena.anatomy import Anatomy
+    from game.arena.evaluation import judge
+    from game.arena.traces import read_trace
+    from game.training import teaching
+    from game.world.courses import Courses, course_seeds
+
+    output, anatomy = Output(json), Anatomy(hidden=hidden, activation=activation.lower())
+    if out.exists():
+        raise InputError(f"{out} already exists: choose another --out")
+    files = [
+        file
+        for path in traces
+        for file in (sorted(path.glob("*.json.gz")) if path.is_dir() else [path])
+    ]
+    if not files:
+        raise InputError("there are no traces to learn from; `dino play --traces DIR` keeps yours")
+    with output.console.status("Learning"):
+        lessons = teaching.lessons_from(map(read_trace, files), anatomy.sensors)
+        brain = teaching.teach(lessons, anatomy, epochs, seed)
+        brain.save(out)
+        agreement = teaching.agreement(brain, lessons)
+        result = judge(brain, Courses.from_seeds(course_seeds(0, COURSES)), FRAMES)
+    output.say(f"It agrees with the player on {agreement:.1%} of {len(lessons.actions):,} frames.")
+    report(result, "standard frames", output)
+    output.say(f"It is in {out}")
+    output.say(f"Next: dino replay {quoted(out)}")
+    output.say(f"      dino train --from {quoted(out)}")
+    output.result({"brain": str(out), "agreement": agreement, "evaluation": result})

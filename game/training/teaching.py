@@ -1,0 +1,68 @@
+"""Fitting a brain to recorded play, by backpropagation."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from brain.errors import InputError
+from brain.network import Floats, Network
+from game.arena.anatomy import Anatomy
+from game.arena.brains import Brain
+from game.arena.film import film
+from game.arena.traces import Actions
+from game.world.courses import Courses
+from game.world.dino import ACTIONS, IDLE, new_dinos
+from game.world.sensors import readings
+
+MISTAKE_MS = 800  # what a player did just before a crash is not worth copying
+SAMPLES_AN_EPOCH = 4000
+FIRST_RATE, LAST_RATE = 0.02, 0.0005
+
+
+class Lessons(NamedTuple):
+    inputs: Floats
+    actions: Actions
+    airborne: NDArray[np.int64]
+
+
+def lessons_from(runs: Iterable[tuple[Courses, Actions]], sensors: tuple[str, ...]) -> Lessons:
+    """What the dino sensed before each frame, and what the player then did."""
+    parts = []
+    for course, actions in runs:
+        reel = film(new_dinos(1), course.copy(), actions[None])
+        before, clock = np.concatenate([new_dinos(1), reel.dinos[:-1, 0]]), reel.course["clock"]
+        sound = clock <= clock[-1] - MISTAKE_MS * reel.dinos["crashed"][-1, 0]
+        inputs = readings(sensors, reel.frames, before)
+        parts.append((inputs[sound], actions[: len(reel)][sound], before["airborne"][sound]))
+    lessons = Lessons(*map(np.concatenate, zip(*parts, strict=True)))
+    if (lessons.actions == IDLE).all():
+        raise InputError("the traces hold no jump or duck to learn from; play for longer")
+    return lessons
+
+
+def teach(lessons: Lessons, anatomy: Anatomy, epochs: int, seed: int) -> Brain:
+    rng = np.random.default_rng(seed)
+    network = Network(anatomy.sizes, anatomy.activation, "softmax", rng)
+    mean, deviation = lessons.inputs.mean(axis=0), np.maximum(lessons.inputs.std(axis=0), 0.1)
+    inputs, targets = (lessons.inputs - mean) / deviation, np.eye(len(ACTIONS))[lessons.actions]
+
+    # A take-off is one frame among a hundred idle ones, so rare situations are drawn more often.
+    situations = 2 * lessons.actions + lessons.airborne
+    chances = np.bincount(situations)[situations] ** -0.5
+    rows = rng.choice(len(inputs), (epochs, SAMPLES_AN_EPOCH), p=chances / chances.sum())
+    for epoch, rate in zip(rows, np.geomspace(FIRST_RATE, LAST_RATE, epochs), strict=True):
+        network.fit(inputs[epoch], targets[epoch], 1, float(rate), "ce")
+
+    # Fold the standardising into the first layer. Softmax goes: the largest output is the same.
+    (matrix, biases), *others = network.layers()
+    layers = [(matrix / deviation, biases - matrix / deviation @ mean), *others]
+    weights = np.concatenate([np.column_stack(layer).ravel() for layer in layers])
+    origin = {"method": "taught", "seed": seed, "frames": len(inputs), "epochs": epochs}
+    return Brain(anatomy, weights.astype(np.float32), origin)
+
+
+def agreement(brain: Brain, lessons: Lessons) -> float:
+    """The share of the frames on which the brain does as the player did."""
+    return float((brain.network().predict(lessons.inputs).argmax(axis=1) == lessons.actions).mean())
