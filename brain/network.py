@@ -1,9 +1,10 @@
 """A multilayer perceptron in float64."""
 
 import copy
+import importlib
 import math
-from collections.abc import Callable, Iterable
-from functools import cached_property
+from collections.abc import Iterable
+from functools import cache
 from itertools import pairwise
 from typing import Annotated, Any, NamedTuple, Self, TypeAlias
 
@@ -164,8 +165,6 @@ class Network:
 
         `loss` is "mse", or "ce" for cross-entropy, which goes with a softmax output.
         """
-        from brain.passes import trainer
-
         inputs = _rows("the input", check_finite("the input", x), self.sizes[0])
         targets = _rows("the target", check_finite("the target", y), self.sizes[-1])
         if len(inputs) != len(targets) or not len(inputs):
@@ -173,7 +172,7 @@ class Network:
         self._check_loss(loss, targets)
         rate = check_positive("learning_rate", learning_rate)
         weights, losses = self.get_weights(), np.zeros(check_count("epochs", epochs))
-        descend = trainer(self.activation, self.output_activation)
+        descend = _passes().trainer(self.activation, self.output_activation)
         batch = max(1, _STEPS_A_CALL // len(inputs))
         for start in range(0, epochs, batch):
             part = losses[start : start + batch]
@@ -209,15 +208,11 @@ class Network:
         network.metadata = document.metadata
         return network.set_weights(document.weights)
 
-    @cached_property
-    def _predictor(self) -> Callable[..., bool]:
-        from brain.passes import predictor  # numba loads only now
-
-        return predictor(self.activation, self.output_activation)
-
     def _pass(self, weights: Floats, inputs: Floats, shape: int | tuple[int, int]) -> Floats:
         results = np.empty(shape)
-        if not self._predictor(self._sizes, weights, inputs, results):
+        if not _passes().predictor(self.activation, self.output_activation)(
+            self._sizes, weights, inputs, results
+        ):
             check_finite("the input", inputs)
             check_finite("weights", weights)
             raise InputError("the network's sums overflow: its weights or input are too large")
@@ -241,6 +236,11 @@ class Network:
         shapes = [(units, inputs + 1) for inputs, units in pairwise(self.sizes)]
         parts = np.split(weights, np.cumsum([math.prod(shape) for shape in shapes])[:-1], axis=-1)
         return [p.reshape(*p.shape[:-1], *s) for p, s in zip(parts, shapes, strict=True)]
+
+
+@cache
+def _passes() -> Any:
+    return importlib.import_module("brain.passes")  # numba loads only when it is first needed
 
 
 def _rows(name: str, array: Floats, width: int) -> Floats:

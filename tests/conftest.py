@@ -1,10 +1,19 @@
 import gzip
 import json
 import os
+import shutil
+import sysconfig
 from pathlib import Path
+from types import SimpleNamespace
 
+import numpy as np
 import pytest
 from hypothesis import settings
+
+import game
+from game.arena.brains import Brain
+from game.cli import main
+from game.world.courses import course_seeds
 
 os.environ["SDL_VIDEODRIVER"] = "dummy"
 os.environ["SDL_AUDIODRIVER"] = "dummy"
@@ -21,3 +30,56 @@ def data():
 @pytest.fixture(scope="session")
 def unzip():
     return lambda path: json.loads(gzip.decompress(path.read_bytes()))
+
+
+@pytest.fixture(scope="session")
+def reference(data):
+    return json.loads((data / "mlp.json").read_text())
+
+
+@pytest.fixture(autouse=True)
+def own_folder(tmp_path, monkeypatch):
+    """No test writes into the checkout, or reads the real high score."""
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr("game.ui.high_score.user_data_path", lambda *_, **__: tmp_path / "data")
+
+
+@pytest.fixture(scope="session")
+def champion():
+    return Brain.load(None)
+
+
+@pytest.fixture(scope="session")
+def mutants(champion):
+    """From nearly perfect to hopeless."""
+    rng = np.random.default_rng(0)
+    noise = rng.normal(size=(70, 155)) * np.geomspace(0.002, 0.3, 70)[:, None]
+    return (champion.weights + noise).astype(np.float32)
+
+
+@pytest.fixture(scope="session")
+def weak_file(champion, mutants, tmp_path_factory):
+    """A brain that gets some way and then crashes, on every one of its first courses."""
+    frames = game.evaluate(mutants, course_seeds(0, 40), 6000)
+    row = np.where(frames.max(axis=1) < 6000, frames.mean(axis=1), 0).argmax()
+    path = tmp_path_factory.mktemp("brains") / "weak.json"
+    Brain(champion.anatomy, mutants[row]).save(path)
+    return path
+
+
+@pytest.fixture
+def dino(capsys):
+    """Run the command in this process."""
+
+    def run(*words):
+        status = main([str(word) for word in words])
+        out, err = capsys.readouterr()
+        return SimpleNamespace(status=status, out=out, err=err, json=lambda: json.loads(out))
+
+    return run
+
+
+@pytest.fixture(scope="session")
+def program():
+    """The installed console script."""
+    return shutil.which("dino", path=sysconfig.get_path("scripts"))

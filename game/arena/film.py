@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from brain.compiling import compiled
 from game.world.course import COURSE, FRAME, Tape, look, night_timer, unfold
 from game.world.courses import Courses
-from game.world.dino import DINO, settle, step
+from game.world.dino import DINO, observe, settle, step
 from game.world.lanes import Records, copy_lane, one_lane
 
 
@@ -64,6 +64,7 @@ def _film(
             dino = dinos[index]
             if not dino.crashed[0]:
                 settle(dino, 1, step(dino, 0, float(actions[index, at]), frame, 0), frame, 0)
+                observe(dino, 0, frame.dt[0])
                 anyone_runs |= not dino.crashed[0]
             copy_lane(dino, 0, dino_reel[at, index], 0)
         if not anyone_runs:  # the frame that ends a run makes no progress

@@ -17,9 +17,12 @@ MAX_BYTES = 1 << 20
 def read_values(path: Path) -> dict[str, Any]:
     """The checked values that the file gives. A `from` among them is a path beside the file."""
     try:
-        values = _lowered(tomllib.loads(read_text(path, MAX_BYTES)))
+        table = tomllib.loads(read_text(path, MAX_BYTES))
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         raise InputError(f"{path} is not valid TOML: {error}") from None
+    values = {name.lower(): value for name, value in table.items()}
+    if len(values) < len(table):
+        raise InputError(f"{path} gives a setting twice, in different letter case")
     version, start = values.pop("version", VERSION), values.pop("from", None)
     if version != VERSION:
         raise InputError(f"{path} has format version {version}, not {VERSION}: upgrade dinoevo")
@@ -33,10 +36,3 @@ def read_values(path: Path) -> dict[str, Any]:
 def write_settings(path: Path, settings: Settings, start_file: str | None) -> None:
     values = {"version": VERSION} | ({"from": start_file} if start_file else {}) | settings.values()
     write_atomically(path, msgspec.toml.encode(values))
-
-
-def _lowered(table: dict[str, Any]) -> dict[str, Any]:
-    lowered = {name.lower(): value for name, value in table.items()}
-    if len(lowered) < len(table):
-        raise InputError("a setting is given twice, in different letter case")
-    return lowered

@@ -1,7 +1,9 @@
 """The one loop, and the only code that touches the screen."""
 
 import os
+import sys
 import time
+from collections.abc import Callable
 
 import pygame
 
@@ -16,6 +18,10 @@ LONGEST_TICK = 0.1  # after a stall, the game does not leap ahead
 
 
 def has_display() -> bool:
+    if sys.platform == "linux" and not {"DISPLAY", "WAYLAND_DISPLAY", "SDL_VIDEODRIVER"} & {
+        *os.environ
+    }:
+        return False  # without asking SDL, whose search prints errors
     try:
         pygame.display.init()
     except pygame.error:
@@ -25,7 +31,7 @@ def has_display() -> bool:
     return not is_unseen or pygame.display.get_driver() == os.environ.get("SDL_VIDEODRIVER")
 
 
-def show(shell: Shell) -> None:
+def show(shell: Shell, after_picture: Callable[[], None] = lambda: None) -> None:
     """Run until the last scene is gone."""
     window = _open()
     full_screen, last, drawn, due = False, time.perf_counter(), 0.0, time.perf_counter()
@@ -45,6 +51,7 @@ def show(shell: Shell) -> None:
             ):
                 shell.draw(window.get_surface())
                 window.flip()
+                after_picture()
                 drawn = now
             due = max(due + TICK, now)
             time.sleep(max(0, due - time.perf_counter()))

@@ -25,7 +25,7 @@ class Backstage:
 
     def change(self, values: Mapping[str, Any]) -> None:
         self._submit(lambda: self.run.change(values))
-        self._submit(self._step)
+        self._target = 0  # so that the next `train_to` starts a trainer that was done
 
     def reports(self) -> list[Report]:
         """Those that are new. A failure of the trainer is raised here."""

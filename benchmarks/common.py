@@ -1,0 +1,37 @@
+"""Timing, and the table that every benchmark prints."""
+
+import contextlib
+import os
+import shutil
+import sysconfig
+import time
+
+DINO = shutil.which("dino", path=sysconfig.get_path("scripts"))
+
+
+def best_seconds(*jobs, rounds=5, calls=1):
+    """The least time a call of each job. They take turns, so a slow spell hits them all."""
+    best = [float("inf")] * len(jobs)
+    for _ in range(rounds + 1):  # one more, since the first compiles
+        for index, job in enumerate(jobs):
+            start = time.perf_counter()
+            for _ in range(calls):
+                job()
+            best[index] = min(best[index], (time.perf_counter() - start) / calls)
+    return best
+
+
+@contextlib.contextmanager
+def one_core():
+    """Threads that start in here keep to one core. Needs Linux."""
+    cores = os.sched_getaffinity(0)
+    os.sched_setaffinity(0, {min(cores)})
+    try:
+        yield
+    finally:
+        os.sched_setaffinity(0, cores)
+
+
+def row(measure, result, target="", met=None):
+    verdict = "" if met is None else " (met)" if met else " (MISSED)"
+    print(f"| {measure} | {result} | {target}{verdict} |", flush=True)

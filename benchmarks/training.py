@@ -1,0 +1,74 @@
+"""Default `dino train` as a whole process, on seeds that played no part in tuning."""
+
+import json
+import os
+import subprocess
+import tempfile
+import time
+from pathlib import Path
+
+import numpy as np
+from common import DINO, best_seconds, one_core, row
+
+SEEDS = range(90_001, 90_021)
+
+
+def train(folder, seed, cache):
+    """The result, the seconds and the peak MB."""
+    command = [DINO, "train", "--seed", str(seed), "--out", tempfile.mkdtemp(dir=folder), "--json"]
+    environment = os.environ | {"NUMBA_CACHE_DIR": cache}
+    start = time.perf_counter()
+    process = subprocess.Popen(
+        command, env=environment, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL
+    )
+    usage = os.wait4(process.pid, 0)[2]
+    seconds = time.perf_counter() - start
+    return json.load(process.stdout), seconds, usage.ru_maxrss / 1024
+
+
+def survival(best, *flags):
+    command = [DINO, "eval", best, "--json", *map(str, flags)]
+    return json.loads(subprocess.run(command, capture_output=True, check=True).stdout)["survival"]
+
+
+def jax_seconds_for_100_million():
+    import kernel  # only now: a child's peak memory counts what its parent held
+
+    peer = kernel.jax_job(kernel.copies(kernel.BRAINS))
+    with one_core():
+        return best_seconds(peer)[0] * 1e8 / (kernel.BRAINS * kernel.FRAMES)
+
+
+def main(folder):
+    cache = str(Path(folder, "cache"))
+    cold = train(folder, SEEDS[0], cache)[1]
+    results, seconds, megabytes = zip(*(train(folder, seed, cache) for seed in SEEDS), strict=True)
+    budget, median, compiling = jax_seconds_for_100_million(), np.median(seconds), cold - seconds[0]
+    generations = [result["generations"] for result in results]
+    mastered = sum(result["mastered"] for result in results)
+    row("Runs that reach mastery", f"{mastered} of {len(SEEDS)}")
+    row("Generations", f"median {np.median(generations):.0f}, most {max(generations)}")
+    result = f"median {median:.2f} s, longest {max(seconds):.1f} s; JAX needs {budget:.2f} s for 100 M steps"
+    row("Whole process", f"{result}: {median / budget:.2f}x", "under 1x", median < budget)
+    row("Peak memory", f"{max(megabytes):.0f} MB", "400 MB", max(megabytes) < 400)
+    row("The first compile adds", f"{compiling:.1f} s", "10 s", compiling <= 10)
+
+    shares = np.array([survival(result["best"], "--courses", 2000) for result in results])
+    met = shares.mean() >= 0.999 and shares.min() >= 0.995
+    result = f"{shares.mean():.3%} together, least {shares.min():.2%}"
+    row("Survival of 2,000 unseen courses of 20,000 frames", result, "99.9%, 99.5%", met)
+    for hz in (60, 120, 144):
+        flags = "--hz", hz, "--frames", 167 * hz
+        shares = np.array([survival(result["best"], *flags) for result in results])
+        result = f"{shares.mean():.2%} together, least {shares.min():.1%}"
+        row(
+            f"Survival of 1,000 courses of 167 s at {hz} Hz",
+            result,
+            "99% each",
+            shares.min() >= 0.99,
+        )
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as scratch:
+        main(scratch)

@@ -1,0 +1,158 @@
+import random
+import shutil
+import signal
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+
+from brain import InputError, Network, Population
+from game.arena.brains import Brain
+from game.arena.traces import read_trace
+from game.training.run import Run
+
+SMALL = ("--seed", 5, "--population", 40, "--drills", 8, "--frames", 1500)
+
+
+def results(folder):
+    files = [folder / "best.json", folder / "history.csv", *(folder / "generations").glob("*.json")]
+    return {file.name: file.read_bytes() for file in files}
+
+
+@pytest.mark.parametrize("strategy", ["genetic", "es", "hall-of-fame"])
+def test_ten_and_ten_more_are_twenty(dino, strategy):
+    dino("train", *SMALL, "--strategy", strategy, "--generations", 20, "--out", "whole")
+    dino("train", *SMALL, "--strategy", strategy, "--generations", 10, "--out", "halves")
+    assert (
+        dino("train", "--resume", "halves", "--generations", 20, "--json").json()["generations"]
+        == 20
+    )
+    assert results(Path("halves")) == results(Path("whole"))
+    assert len(results(Path("whole"))) == 22
+
+
+def test_changes_are_recorded_so_that_the_settings_reproduce_the_run(dino, weak_file):
+    dino("train", *SMALL, "--from", weak_file, "--generations", 3, "--out", "a")
+    dino("train", "--resume", "a", "--generations", 6, "--sigma", 0.5, "--selection", "top-two")
+    dino("train", "--config", "a/settings.toml", "--out", "b")
+    dino("train", *SMALL, "--from", weak_file, "--generations", 6, "--out", "unchanged")
+    a, unchanged = results(Path("a")), results(Path("unchanged"))
+    assert a == results(Path("b"))
+    assert a["0003.json"] == unchanged["0003.json"]
+    assert a["history.csv"] != unchanged["history.csv"]
+
+
+def test_starting_from_a_champion_keeps_it(dino, champion):
+    champion.save(Path("start.json"))
+    dino("train", *SMALL, "--from", "start.json", "--generations", 1, "--out", "a")
+    assert (Brain.load(Path("a")).weights == champion.weights).all()
+
+
+@pytest.mark.parametrize(
+    ("words", "cause"),
+    [
+        (("--resume", "a", "--population", 50), "population cannot change"),
+        (("--resume", "a", "--seed", 6), "seed cannot change"),
+        (("--resume", "a", "--generations", 1), "already at generation 2"),
+        (("--resume", "a", "--from", "a"), "--from"),
+        (("--resume", "a", "--out", "b"), "--out"),
+        (("--resume", "."), "not a run folder"),
+        (("--out", "a"), "not empty"),
+        (("--from", "a", "--hidden", 4), "hidden (8, 8)"),
+    ],
+)
+def test_a_refusal_says_why_and_changes_nothing(dino, words, cause):
+    dino("train", *SMALL, "--generations", 2, "--out", "a")
+    before = results(Path("a")), Path("a/settings.toml").read_text()
+    refusal = dino("train", *words)
+    assert (refusal.status, cause in refusal.err) == (2, True), refusal.err
+    assert (results(Path("a")), Path("a/settings.toml").read_text()) == before
+
+
+def test_two_runs_never_share_a_folder():
+    runs = [Run.start({"generations": 1}, None, 1) for _ in range(3)]
+    assert len({run.folder for run in runs}) == 3
+    with pytest.raises(InputError, match="in use"):
+        Run.resume(runs[0].folder, {}, 1)
+
+
+def start_and_wait(program, *words, lines):
+    process = subprocess.Popen(
+        [program, "train", *map(str, words)],
+        stdout=subprocess.PIPE,
+        stderr=subprocess.PIPE,
+        text=True,
+    )
+    for _ in range(lines):
+        process.stdout.readline()
+    return process
+
+
+@pytest.mark.parametrize("kills", [3, pytest.param(40, marks=pytest.mark.slow)])
+def test_kills_at_any_moment_lose_nothing(dino, program, kills):
+    goal, rng = ("--generations", 15 * kills), random.Random(0)
+    dino("train", *SMALL, *goal, "--out", "whole")
+    for kill in range(kills):
+        words = ("--resume", "killed") if kill else (*SMALL, *goal, "--out", "killed")
+        with start_and_wait(program, *words, lines=2 if kill else 1) as process:
+            time.sleep(rng.uniform(0, 0.03))
+            process.kill()
+        assert process.returncode != 0
+    dino("train", "--resume", "killed")
+    assert results(Path("killed")) == results(Path("whole"))
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="sends SIGINT")
+def test_ctrl_c_says_where_the_brain_is(program):
+    with start_and_wait(program, *SMALL, "--generations", 10**6, "--out", "a", lines=3) as process:
+        process.send_signal(signal.SIGINT)
+        out, err = process.communicate(timeout=60)
+    assert (process.returncode, err) == (130, "")
+    score = Brain.load(Path("a")).origin["validation"]["mean_score"]
+    assert f"mean score of {score:,.0f}" in out
+
+
+def test_the_stored_formats_still_open(dino, data):
+    shutil.copytree(data / "formats-1", "old")
+    stored = Path("old/run/history.csv").read_text()
+    assert (
+        dino("train", "--resume", "old/run", "--generations", 6, "--json").json()["generations"]
+        == 6
+    )
+    assert Path("old/run/history.csv").read_text().startswith(stored)
+    assert Brain.load(Path("old/run/start.json")).anatomy.sizes == (6, 8, 8, 3)
+    assert Population.load("old/population.json").generation == 2
+
+
+READERS = {
+    "run/best.json": lambda: Brain.load(Path("old/run")),
+    "run/settings.toml": lambda: Run.resume(Path("old/run"), {}, 1).close(),
+    "run/checkpoint.npz": lambda: Run.resume(Path("old/run"), {}, 1).close(),
+    "population.json": lambda: Population.load("old/population.json"),
+    "trace.json": lambda: read_trace(Path("old/trace.json")),
+    "run/start.json": lambda: Network.load("old/run/start.json"),
+}
+
+
+@pytest.mark.parametrize("name", READERS)
+@settings(suppress_health_check=[HealthCheck.function_scoped_fixture])
+@given(
+    at=st.floats(0, 1),
+    cut=st.sampled_from([0, 1, 3, 10**6]),
+    junk=st.binary(max_size=3) | st.sampled_from([b"-", b"9e999", b"null", b"[]"]),
+)
+def test_a_damaged_file_loads_or_gets_one_line(data, name, at, cut, junk):
+    shutil.copytree(data / "formats-1", "old", dirs_exist_ok=True)
+    content = Path("old", name).read_bytes()
+    at = int(at**3 * len(content))
+    Path("old", name).write_bytes(content[:at] + junk + content[at + cut :])
+    problem = "no problem"
+    try:
+        READERS[name]()
+    except (InputError, FileNotFoundError) as error:
+        problem = str(error)
+    assert len(problem.splitlines()) == 1

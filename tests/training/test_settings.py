@@ -1,0 +1,54 @@
+from pathlib import Path
+
+import pytest
+
+from brain import InputError
+from game.training.settings import Settings
+from game.training.settings_file import read_values
+
+
+def test_a_file_as_people_type_it():
+    Path("s.toml").write_text(
+        '\n# mine\nPopulation = 30\n\nStrategy = "ES"\nsigma = 1\n', "utf-8-sig", newline="\r\n"
+    )
+    settings = Settings.from_values(read_values(Path("s.toml")))
+    assert (settings.population, settings.strategy, settings.sigma) == (30, "es", 1.0)
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("populaton = 3", "did you mean 'population'"),
+        ("population = 'many'", "population"),
+        ("rate = nan", "rate must be"),
+        ("population = ", "not valid TOML"),
+        ("seed = 1\nSeed = 2", "twice"),
+        ("version = 2", "upgrade"),
+        ("changes = [{generation = 3, seed = 1}]", "seed cannot change"),
+        ("changes = [{generation = 3, rate = 7}]", "rate must be"),
+    ],
+)
+def test_a_bad_file_names_itself_and_the_cause(text, cause):
+    Path("s.toml").write_text(text)
+    with pytest.raises(InputError, match=f"s.toml.*{cause}"):
+        read_values(Path("s.toml"))
+
+
+def test_changes_hold_from_their_generation_on():
+    settings = (
+        Settings().changed(3, {"sigma": 0.5}).changed(3, {"rate": 1}).changed(7, {"sigma": 0.1})
+    )
+    in_force = [(settings.at(n).sigma, settings.at(n).rate) for n in (2, 3, 6, 7)]
+    assert in_force == [(0.15, 0.3), (0.5, 1), (0.5, 1), (0.1, 1)]
+    assert settings.changed(8, {"sigma": 0.1, "hidden": [8, 8]}) is settings
+
+
+def test_flags_win_over_the_file_and_the_preset(dino):
+    Path("s.toml").write_text('preset = "classic"\npopulation = 12\nrate = 0.5\ngenerations = 1')
+    dino("train", "--config", "s.toml", "--rate", 0.25, "--out", "a")
+    values = read_values(Path("a/settings.toml"))
+    assert [values[name] for name in ("strategy", "population", "rate")] == [
+        "hall-of-fame",
+        12,
+        0.25,
+    ]

@@ -1,0 +1,94 @@
+import numpy as np
+import pytest
+
+from game.arena.evaluation import judge
+from game.arena.film import ahead
+from game.arena.races import race
+from game.training.drills import DRILL, DrillGround, choose_drills, worths
+from game.training.settings import Settings
+from game.training.trainer import Trainer
+from game.training.validation import validate
+from game.world.courses import Courses, course_seeds
+
+
+def trained(threads=None, **values):
+    trainer = Trainer(Settings.from_values(values), threads=threads)
+    while not trainer.done:
+        trainer.step()
+    return trainer
+
+
+def check_every_screen(brain, courses):
+    for hz in (0, 60, 120, 144):
+        unseen = Courses.from_seeds(course_seeds(1, courses), (hz,))
+        assert judge(brain, unseen, round(167 * (hz or 60))).survival >= 0.99, hz
+
+
+def test_default_training_masters_every_screen():
+    trainer = trained(seed=1)
+    assert trainer.progress.mastered
+    check_every_screen(trainer.best(), 1000)
+
+
+def test_the_bundled_champion_masters_every_screen(champion):
+    check_every_screen(champion, 1000)
+
+
+def test_threads_change_nothing():
+    one, two = (trained(threads, seed=2, generations=6).progress for threads in (1, 2))
+    assert (one.history, one.champion) == (two.history, two.champion)
+
+
+def test_the_champion_only_ever_improves_on_validation():
+    trainer, merits = Trainer(Settings(seed=3, drills=0)), []
+    for _ in range(15):
+        report = trainer.step()
+        merits.append(trainer.progress.champion.validation.merit)
+    assert merits == sorted(merits)
+    assert 1 < len(set(merits)) < 15
+    assert report.fitness == pytest.approx(report.runs["frames"] / 50)
+
+
+@pytest.mark.parametrize(
+    "values",
+    [
+        {"strategy": "es"},
+        {"selection": "tournament", "crossover": "per-parameter"},
+        {"selection": "proportional", "mutation": "uniform", "crossover": "layer-swap"},
+        {"preset": "classic"},
+        pytest.param({"preset": "top-two"}, marks=pytest.mark.slow),
+    ],
+    ids=str,
+)
+def test_every_strategy_learns(values):
+    history = trained(seed=4, generations=40, **values).progress.history
+    early, late = (
+        np.mean([row.high_fitness for row in rows]) for rows in (history[:2], history[-10:])
+    )
+    assert late > 1.5 * early
+
+
+def test_a_crash_drill_has_room_to_react_and_repeats_the_crash(champion, mutants):
+    repeated = []
+    for weights in mutants[30:50]:
+        drills = validate(champion.anatomy, weights, 7, 64, None)[1]
+        courses, lengths = DrillGround().cue(drills)
+        for index in range(len(drills)):
+            seen = ahead(courses[index : index + 1])[0]
+            assert seen["distance"] >= 20 * seen["speed"]
+        repeated += race(champion.anatomy, weights[None], courses, lengths)["crashed"][0].tolist()
+    assert len(repeated) > 20
+    assert np.mean(repeated) > 0.9
+
+
+def test_drills_are_the_newest_crashes_some_older_ones_and_random_ones():
+    crashes = np.array([(n, 500) for n in range(100)], DRILL)
+    seeds = choose_drills(32, crashes, np.random.default_rng(0))["seed"]
+    assert seeds[:12].tolist() == list(range(99, 87, -1))
+    assert (len(set(seeds)), (seeds < 88).sum(), (seeds > 99).sum()) == (32, 12, 8)
+
+
+def test_a_drill_that_few_pass_is_worth_more():
+    passes = np.array([[True, True], *[[True, False]] * 7])
+    easy, hard = worths(passes)
+    assert easy < 1 < hard == pytest.approx(2 - easy)
