@@ -22,7 +22,8 @@ async def play(brain, **plan):
 
 def clock(times):
     low, high = np.percentile(times, [5, 95])
-    return f"mean {np.mean(times):.2f} ms, 90% in {low:.1f} to {high:.1f}, {np.mean(np.array(times) > 25):.2%} over 25"
+    stalls = np.mean(np.array(times) > 25)
+    return f"mean {np.mean(times):.2f} ms, 90% in {low:.1f} to {high:.1f}, {stalls:.2%} over 25"
 
 
 def main():

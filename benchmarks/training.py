@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 from common import DINO, best_seconds, one_core, row
 
-SEEDS = range(90_001, 90_021)
+SEEDS = range(91_001, 91_021)
 
 
 def train(folder, seed, cache):
@@ -48,8 +48,13 @@ def main(folder):
     mastered = sum(result["mastered"] for result in results)
     row("Runs that reach mastery", f"{mastered} of {len(SEEDS)}")
     row("Generations", f"median {np.median(generations):.0f}, most {max(generations)}")
-    result = f"median {median:.2f} s, longest {max(seconds):.1f} s; JAX needs {budget:.2f} s for 100 M steps"
-    row("Whole process", f"{result}: {median / budget:.2f}x", "under 1x", median < budget)
+    result = f"median {median:.2f} s, longest {max(seconds):.1f} s; JAX {budget:.2f} s"
+    row(
+        "Whole process, against JAX's 100 M steps",
+        f"{result}: {median / budget:.2f}x",
+        "under 1x",
+        median < budget,
+    )
     row("Peak memory", f"{max(megabytes):.0f} MB", "400 MB", max(megabytes) < 400)
     row("The first compile adds", f"{compiling:.1f} s", "10 s", compiling <= 10)
 

@@ -11,6 +11,7 @@ from common import row
 
 from game.training.run import Run
 from game.ui import window
+from game.ui.lab.session import Session
 from game.ui.scenes.evolution import Evolution
 from game.ui.shell import Shell
 
@@ -73,12 +74,28 @@ def headless(run):
     return time.perf_counter() - start
 
 
+def arc(folder, seed):
+    """The seconds that automatic speed takes to show a run to its end, on a clock of our own."""
+    session, ticks = Session(new_run(folder, seed=seed), "auto"), 0
+    while not session.is_finished:
+        waiting = not session.showing or session.showing.is_over
+        session.update(1 / 60)
+        time.sleep(waiting / 60)  # the trainer works in real time
+        ticks += 1
+    session.close()
+    return ticks / 60
+
+
 def main(folder):
     headless(new_run(folder, generations=1))
     shell, _ = watch(new_run(folder, population=2000), "auto", lambda shell: len(shell.work) > 3600)
     typical, slow = 1000 * np.percentile(shell.work, [50, 99])
     result = f"median {typical:.1f} ms, 99% under {slow:.1f} ms"
     row("A frame: 2,000 dinos, every panel, 1280x720", result, "8.3 ms", slow < 1000 / 120)
+
+    arcs = [arc(folder, seed) for seed in range(91_001, 91_006)]
+    result = f"median {np.median(arcs):.0f} s, from {min(arcs):.0f} to {max(arcs):.0f}"
+    row("Automatic speed to mastery, 5 seeds", result, "about 120 s")
 
     for population, generations in ((200, 1000), (2000, 150)):
         settings = {"population": population, "generations": generations}

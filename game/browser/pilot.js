@@ -120,7 +120,7 @@
   const panel = element(
     "div",
     document.body,
-    "position:fixed;left:12px;top:12px;z-index:99999;width:220px;padding:12px;border-radius:8px;" +
+    "position:fixed;left:12px;bottom:12px;z-index:99999;min-width:160px;max-width:260px;padding:12px;border-radius:8px;" +
       "background:#1b212f;color:#eef1f7;font:13px/1.4 monospace;text-align:left",
   );
   panel.id = "dinoevo";

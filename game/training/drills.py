@@ -20,7 +20,7 @@ from game.world.lanes import Records, one_lane
 DRILL = np.dtype([("seed", "u8"), ("frame", "i8")])
 DRILL_MS, LEAD_MS = 4000, 3000
 ROOM_FRAMES = 20  # the least time in which the first obstacle can arrive
-LATEST_RANDOM_FRAME = 9000  # the speed tops out at frame 7000
+RANDOM_FRAMES = (600, 9000)  # drawn log-uniformly: the slow start is brief, and hard at 144 Hz
 KEPT_CRASHES = 600
 # On a fast screen a fast fall can leave the dino stuck, and then stand it up under a bird. That
 # kills too rarely for selection to notice, and traps a third of all runs unless it fails a drill.
@@ -40,7 +40,7 @@ def choose_drills(count: int, crashes: Records, rng: np.random.Generator) -> Rec
     revisited = rng.choice(older, min(share, len(older)), replace=False)
     fresh = np.empty(count - len(newest) - len(revisited), DRILL)
     fresh["seed"] = rng.integers(2**64, size=len(fresh), dtype=np.uint64)
-    fresh["frame"] = rng.integers(400, LATEST_RANDOM_FRAME, len(fresh))
+    fresh["frame"] = np.exp(rng.uniform(*np.log(RANDOM_FRAMES), len(fresh)))
     return np.concatenate([newest, revisited, fresh])
 
 

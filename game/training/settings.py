@@ -25,7 +25,13 @@ CHOICES = {
 }
 
 PRESETS: dict[str, dict[str, Any]] = {
-    "classic": {"population": 50, "drills": 0, "strategy": "hall-of-fame", "sigma": 0.06},
+    "classic": {
+        "population": 50,
+        "drills": 0,
+        "strategy": "hall-of-fame",
+        "sigma": 0.06,
+        "restart": 0,
+    },
     "top-two": {
         "population": 50,
         "drills": 0,
@@ -38,6 +44,7 @@ PRESETS: dict[str, dict[str, Any]] = {
         "sigma": 1.0,
         "rate": 0.4,
         "elites": 0.0,
+        "restart": 0,
     },
 }
 
@@ -70,6 +77,9 @@ class Settings:
     sigma: float = _setting(0.15, "Mutation strength.")
     rate: float = _setting(0.3, "The share of a child's weights that mutate.")
     spread: float = _setting(0.8, "How much Gaussian strength varies between children.")
+    restart: int = _setting(
+        80, "Start over after so many generations with no better brain; 0 never."
+    )
     # Each entry has a `generation`, from which on its other values hold.
     changes: tuple[dict[str, Any], ...] = ()
 
@@ -80,6 +90,7 @@ class Settings:
             check_count("generations", self.generations, 1, 10**9)
         check_count("frames", self.frames, 1, MAX_FRAMES)
         check_count("drills", self.drills, 0, MAX_DRILLS)
+        check_count("restart", self.restart, 0, 10**9)
         for name, choices in CHOICES.items():
             check_choice(name, getattr(self, name), choices)
         for name, most in (

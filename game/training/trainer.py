@@ -7,6 +7,7 @@ import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
+from brain.evolution import Strategy
 from game.arena.brains import Brain
 from game.arena.races import race
 from game.training.drills import DRILL, KEPT_CRASHES, DrillGround, choose_drills
@@ -16,7 +17,7 @@ from game.training.strategies import first_population, make_strategy
 from game.training.validation import FIRST_BATCH, MASTERY_COURSES, validate
 from game.world.courses import Courses
 
-PATIENCE = 150  # generations without a better champion before giving up
+PATIENCE = 300  # generations without a better champion before giving up
 COURSE_WORTH = 4  # in fitness, the whole course counts as so many drills
 
 
@@ -45,6 +46,13 @@ def is_done(settings: Settings, history: list[Summary]) -> bool:
     return bool(history) and (history[-1].mastered or history[-1].stalled_for >= PATIENCE)
 
 
+def starts_over(settings: Settings, history: list[Summary]) -> bool:
+    """One run in ten settles on a habit that no mutation cures. The champion and drills stay."""
+    if not (history and settings.restart) or history[-1].mastered:
+        return False
+    return history[-1].stalled_for > 0 and history[-1].stalled_for % settings.restart == 0
+
+
 def evolved(settings: Settings, weights: NDArray[Any], generation: int, **facts: Any) -> Brain:
     origin = {"method": settings.strategy, "seed": settings.seed, "generation": generation}
     origin |= {"population": settings.population} | facts
@@ -59,10 +67,11 @@ class Trainer:
     ) -> None:
         self.settings, self.threads = settings, threads
         self._drill_ground = DrillGround()
-        initial = first_population(settings, start, self._rng(0, Purpose.FIRST_POPULATION))
-        strategy = make_strategy(settings, initial, self._seed(0, Purpose.BREEDING))
-        no_fitness, no_crashes = np.zeros(len(initial)), np.empty(0, DRILL)
-        self.progress = Progress([], None, strategy.get_state(), no_fitness, no_crashes)
+        self._start = start
+        no_fitness, no_crashes = np.zeros(settings.population), np.empty(0, DRILL)
+        self.progress = Progress(
+            [], None, self._fresh(settings, 0).get_state(), no_fitness, no_crashes
+        )
 
     @property
     def done(self) -> bool:
@@ -87,11 +96,7 @@ class Trainer:
         """Nothing changes until the generation is complete, so it is safe to interrupt."""
         generation = self.progress.generation + 1
         settings = self.settings.at(generation)
-        strategy = make_strategy(settings, self.progress.strategy["population"], 0)
-        strategy.set_state(self.progress.strategy)
-        if generation > 1:
-            strategy.ask()
-            strategy.tell(self.progress.fitness)
+        strategy = self._bred(settings, generation)
         weights, anatomy = strategy.ask(), settings.anatomy
 
         course = Courses.from_seeds([self._seed(generation, Purpose.COURSE)])
@@ -131,6 +136,21 @@ class Trainer:
         self.progress = Progress(history, champion, strategy.get_state(), fitness, crashes)
         parents = strategy.parents
         return Report(summary, settings, weights, parents, course, runs, marks, fitness)
+
+    def _bred(self, settings: Settings, generation: int) -> Strategy:
+        if starts_over(settings, self.progress.history):
+            return self._fresh(settings, generation)
+        strategy = make_strategy(settings, self.progress.strategy["population"], 0)
+        strategy.set_state(self.progress.strategy)
+        if generation > 1:
+            strategy.ask()
+            strategy.tell(self.progress.fitness)
+        return strategy
+
+    def _fresh(self, settings: Settings, generation: int) -> Strategy:
+        rng = self._rng(generation, Purpose.FIRST_POPULATION)
+        initial = first_population(settings, self._start, rng)
+        return make_strategy(settings, initial, self._seed(generation, Purpose.BREEDING))
 
     def _rng(self, generation: int, purpose: Purpose) -> np.random.Generator:
         return np.random.default_rng([generation, purpose, self.settings.seed])

@@ -153,7 +153,7 @@ def _font(pixels: int) -> pygame.Font:
 @lru_cache(maxsize=1024)
 def _lettering(text: str, pixels: int, colour: Colour, limit: int | None) -> tuple[str, Surface]:
     # Small letters are spaced unevenly, so they are set large and then shrunk.
-    zoom = 3 if pixels < 24 else 1
+    zoom = 3 if pixels < 32 else 1
     font = _font(zoom * pixels)
     text = "".join(letter if letter.isprintable() else "?" for letter in text)
     while limit is not None and len(text) > 1 and font.size(text)[0] // zoom > limit:

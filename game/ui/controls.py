@@ -24,7 +24,7 @@ class Control:
 
     @property
     def key_names(self) -> str:
-        return ", ".join(_KEY_NAMES.get(key, key.title()) for key in self.keys[:2])
+        return " or ".join(_KEY_NAMES.get(key, key.title()) for key in self.keys[:2])
 
 
 @dataclass(frozen=True)

@@ -5,11 +5,10 @@ from pygame import FRect
 from game.ui.canvas import Canvas, Point
 from game.ui.sprites import INK, rim, sprite
 from game.ui.theme import Colour, mix
+from game.world.shapes import FLOOR
 
 RIGHT_EDGE = 610  # obstacles appear just beyond it
-LEFT_EDGE = -190  # the course remembers none that are further back
 _ABOVE, _BELOW = 146, 24  # the room needed above and below the dino's feet
-_FLOOR = 140
 
 
 class Field:
@@ -22,7 +21,7 @@ class Field:
         self.zoom = self.dot / 2 / canvas.scale
         spare = rect.height - (_ABOVE + _BELOW) * self.zoom
         self._left = max(rect.right - RIGHT_EDGE * self.zoom, rect.left)
-        self._top = rect.top + spare * 0.7 + (_ABOVE - _FLOOR) * self.zoom
+        self._top = rect.top + spare * 0.7 + (_ABOVE - FLOOR) * self.zoom
         self.sky = self.tint((226, 240, 247), (20, 27, 56))
         self.ink = INK if darkness < 0.5 else (240, 243, 250)
         self.outline = INK if darkness < 0.5 else (190, 200, 225)

@@ -18,6 +18,7 @@ def draw_boxes(field: Field, course: Record, dino: Record) -> None:
     for x, y, boxes in owners:
         for box in boxes:
             place = field.place(x + 1 + box.x, y + 1 + box.y, box.width, box.height)
+            field.canvas.box(place.inflate(2, 2), theme.WHITE, outline=1)
             field.canvas.box(place, theme.VERMILION, outline=2)
 
 

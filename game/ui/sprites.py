@@ -31,7 +31,7 @@ def art() -> dict[str, list[str]]:
     }
     for step in ("1", "2"):
         poses[f"run-{step}"] = body + parts[f"legs-{step}"]
-        poses[f"duck-{step}"] = parts["ducking"] + parts[f"legs-{step}"]
+        poses[f"duck-{step}"] = parts["ducking"] + parts[f"legs-{step}"][2:]
     return parts | poses
 
 

@@ -61,6 +61,8 @@ def show(shell: Shell, after_picture: Callable[[], None] = lambda: None) -> None
 
 
 def _open() -> pygame.Window:
+    if pygame.display.get_driver() == "x11":  # by way of OpenGL a picture can take 3 ms longer
+        os.environ.setdefault("SDL_FRAMEBUFFER_ACCELERATION", "0")
     # On a large screen the window opens larger, in steps that keep lines sharp.
     desktop = pygame.display.get_desktop_sizes()[0]
     room = min(0.95 * have / need for have, need in zip(desktop, LEAST_SIZE, strict=True))

@@ -12,7 +12,7 @@ SCREEN_MIX = (STANDARD, STANDARD, STANDARD, 60, 120, 144)
 
 TAPE_FRAMES = 1 << 16  # a course starts anywhere on its screen's tape, and loops
 _STRETCH = 1 << 10  # frames for which the machine stays equally busy
-_JITTER_MS = (0.12, 0.6)
+_JITTER_MS = (0.08, 0.6)  # Chromium showed about 0.1 with no window, and 0.5 with one
 _STALL_SHARE, _STALL_MS = 0.001, 33.3
 
 

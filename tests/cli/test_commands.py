@@ -46,7 +46,9 @@ def test_train_reports_the_score_of_the_saved_file(dino):
 
 
 def test_train_gives_up_plainly(dino):
-    result = dino("train", "--seed", 1, "--population", 2, "--sigma", 0, "--drills", 0)
+    result = dino(
+        "train", "--seed", 1, "--population", 2, "--sigma", 0, "--drills", 0, "--restart", 0
+    )
     assert result.status == 0
     for words in ("(no better brain for 50 generations)", "Gave up", "Try another --seed"):
         assert words in result.out

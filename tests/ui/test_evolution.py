@@ -1,4 +1,5 @@
 import time
+from itertools import groupby
 from pathlib import Path
 
 import numpy as np
@@ -13,6 +14,7 @@ from game.ui.panels.network import driving_path
 from game.ui.scenes.play import Play
 from game.world.courses import Courses
 from game.world.dino import new_dinos
+from game.world.rules import Rules
 
 
 @pytest.mark.parametrize("speed", ["auto", "max", "64"])
@@ -181,20 +183,13 @@ def test_nothing_is_clipped_or_overlaps(viewer, lab, values):
     viewer.check_layout()
 
 
-def test_mistakes_are_told_apart():
-    def mistake(jump_at):
-        actions, dino = np.zeros((1, 300), np.uint8), new_dinos(1)
-        actions[0, jump_at] = 1
-        film(dino, Courses.from_seeds([0]), actions)
-        return int(dino["frames"][0]), tally(dino).sum(axis=0).argmax()
-
-    crash, kind = mistake(0)
-    assert [kind, *(mistake(crash - lead)[1] for lead in (40, 30, 0))] == [
-        NO_JUMP,
-        EARLY,
-        EARLY,
-        LATE,
+def test_ever_later_jumps_are_none_then_early_then_clear_then_late():
+    actions, dinos = np.eye(240, dtype=np.uint8)[100:], new_dinos(140)
+    film(dinos, Courses.from_seeds([0], rules=Rules(start_speed=12)), actions)
+    verdicts = [
+        tally(dino[None]).sum(axis=0).argmax() if dino["crashed"] else None for dino in dinos
     ]
+    assert [kind for kind, _ in groupby(verdicts)] == [NO_JUMP, EARLY, None, LATE, NO_JUMP]
 
 
 def test_the_path_follows_the_strongest_pushes():

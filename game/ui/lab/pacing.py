@@ -13,7 +13,7 @@ class Pacing:
 
     def __init__(self, report: Report, length: int) -> None:
         summary = report.summary
-        seconds = 16 / summary.generation**0.75
+        seconds = 15 / summary.generation**0.8
         highlights = int(0.8 * seconds * 60 / (BEFORE + AFTER))
         if summary.champion_generation == summary.generation:
             highlights = max(highlights, 1)
@@ -29,7 +29,7 @@ class Pacing:
             self._spans.append((frame - BEFORE, frame + AFTER))
             worth[(frames > frame - BEFORE / 2) & (frames < frame + AFTER)] = 0
         self._spans.sort()
-        self._hurry = max(LEAST_HURRY, length / (60 * max(0.3 * seconds, min(seconds, 0.7))))
+        self._hurry = max(LEAST_HURRY, length / (60 * max(0.3 * seconds, min(seconds, 0.6))))
 
     def speed(self, frame: int) -> float:
         """Never so fast that one tick jumps into the middle of a highlight."""

@@ -57,7 +57,9 @@ class Session:
         """Frames for each sixtieth of a second."""
         if not isinstance(self.speed, str):
             return self.speed
-        return self._pacing.speed(self.showing.frame) if self._pacing and self.showing else 1
+        if self._pacing and self.showing and not self.showing.is_over:
+            return self._pacing.speed(self.showing.frame)
+        return 1
 
     def update(self, seconds: float) -> None:
         self._since_glimpse += seconds

@@ -31,4 +31,4 @@ def draw_banner(
         canvas.text(line, (rect.centerx, y), theme.NORMAL, anchor="center")
     for number, (label, control) in enumerate(offers):
         button = FRect(rect.left + 24, y + 24 + number * _BUTTON, rect.width - 48, _BUTTON - 6)
-        draw_button(canvas, button, control, f"{label} ({control.key_names.split(',')[0]})")
+        draw_button(canvas, button, control, f"{label} ({control.key_names.split(' or ')[0]})")

@@ -89,13 +89,12 @@ class Evolution(Scene):
             self._shell.quit()
         elif self.lap is None and (champion := session.run.trainer.best()):
             self.lap = VictoryLap(champion)
-        speed = 1 if isinstance(session.speed, str) else session.speed
         if self.lap and not session.paused:
-            self.lap.update(seconds, speed)
+            self.lap.update(seconds, session.pace)
         hurrying = session.is_hurrying and not self.lap
         self.seconds_between_pictures = GLIMPSE_SECONDS if hurrying else 0
         if on_stage := self.lap or session.showing:
-            is_slow = session.paused or (speed if self.lap else session.pace) <= NIGHT_PACE
+            is_slow = session.paused or session.pace <= NIGHT_PACE
             self.stage.update(
                 seconds, is_slow and not hurrying and on_stage.course.state["night"][0] > 0
             )
