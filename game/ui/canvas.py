@@ -21,12 +21,10 @@ _DEFAULT_FONT_SHRINK = 0.6875  # pygame's own, for the font that it ships
 class Canvas:
     """One picture in the making. It notes what can be clicked, and where text went."""
 
-    def __init__(
-        self, surface: Surface, mouse: Point = (-1, -1), least: Point = LEAST_SIZE
-    ) -> None:
+    def __init__(self, surface: Surface, mouse: Point = (-1, -1)) -> None:
         self.surface = surface
         width, height = surface.size
-        self.scale = min(width / least[0], height / least[1])
+        self.scale = min(width / LEAST_SIZE[0], height / LEAST_SIZE[1])
         self.whole = FRect(0, 0, width / self.scale, height / self.scale)
         content = FRect(0, 0, *map(min, self.whole.size, GREATEST_SIZE))
         self.area = content.move_to(center=self.whole.center).inflate(-2 * GAP, -2 * GAP)

@@ -3,6 +3,7 @@
 import io
 from itertools import cycle, islice
 from pathlib import Path
+from typing import Any
 
 import pygame
 from PIL import Image
@@ -12,11 +13,11 @@ from game.ui import theme
 from game.ui.canvas import Canvas
 from game.ui.scenes.replay import Replay
 
-SIZE = (1280, 680)
+SIZE = (960, 540)
 PICTURES_A_SECOND = 30
 _DELAYS_MS = (30, 30, 40)  # GIF counts in hundredths of a second
 _LAST_DELAY_MS = 1200
-_PALETTE_SAMPLES = 12
+_PALETTE_SAMPLES, _EXACT_COLOURS, _SPREAD_COLOURS = 12, 40, 80
 
 
 def record(scene: Replay, path: Path, seconds: float) -> int:
@@ -32,7 +33,7 @@ def record(scene: Replay, path: Path, seconds: float) -> int:
     sheet = Image.new("RGB", (SIZE[0], SIZE[1] * len(samples)))
     for number, frame in enumerate(samples):
         sheet.paste(_picture(scene, *frame), (0, SIZE[1] * number))
-    palette = sheet.quantize(127, Image.Quantize.MAXCOVERAGE)
+    palette = _palette(sheet)
     pictures = (
         _picture(scene, *frame).quantize(palette=palette, dither=Image.Dither.NONE)
         for frame in frames
@@ -44,11 +45,20 @@ def record(scene: Replay, path: Path, seconds: float) -> int:
     return len(frames)
 
 
+def _palette(sheet: Image.Image) -> Image.Image:
+    """The commonest colours exactly, and a spread of others for the edges."""
+    counted: list[Any] = sorted(sheet.getcolors(1 << 24) or [], reverse=True)
+    spread = sheet.quantize(_SPREAD_COLOURS, Image.Quantize.MAXCOVERAGE)
+    exact = [channel for _, colour in counted[:_EXACT_COLOURS] for channel in colour]
+    spread.putpalette(exact + (spread.getpalette() or []))
+    return spread
+
+
 def _picture(scene: Replay, frame: int, darkness: float) -> Image.Image:
     scene.seek(frame)
     scene.stage.darkness = darkness
     surface = pygame.Surface(SIZE)
     surface.fill(theme.BACKGROUND)
-    canvas = Canvas(surface, least=SIZE)
+    canvas = Canvas(surface)
     scene.draw(canvas, canvas.area)
     return Image.frombytes("RGB", SIZE, pygame.image.tobytes(surface, "RGB"))

@@ -67,18 +67,19 @@ class Stage:
         course, field = moment.course.state[0], Field(canvas, rect, self.darkness)
         canvas.surface.set_clip(canvas.pixels(rect))
         scenery.draw(field, course)
-        _draw_obstacles(field, course)
         for index in _visible(moment):
             place = _draw_dino(field, moment, index)
             if follow and not moment.dinos["crashed"][index]:
                 canvas.clickable(place.clip(rect), partial(follow, index))
         followed = moment.dinos[moment.followed]
-        if _age(course, followed) <= 0:
+        is_present = _age(course, followed) <= 0
+        _draw_tag(field, course, followed, moment.name if is_present else "")
+        _draw_obstacles(field, course)
+        if is_present:
             if self.boxes:
                 draw_boxes(field, course, followed)
             if self.sensors:
                 draw_sensors(field, moment.course, followed)
-            _draw_tag(field, course, followed, moment.name)
         canvas.surface.set_clip(None)
         _round_corners(canvas, rect)
         return field

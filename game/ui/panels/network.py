@@ -38,12 +38,12 @@ def draw_network(canvas: Canvas, rect: FRect, thought: Thought) -> None:
         canvas.line([spots[layer][source], spots[layer + 1][target]], theme.WHITE, 2)
 
     for layer_spots, values in zip(spots[:-1], thought.values, strict=False):
-        radius = min(8, body.height / len(values) * 0.42, web.width / len(sizes) * 0.4)
+        radius = min(8, body.height / len(values) * 0.38, web.width / len(sizes) * 0.4)
         for spot, value in zip(layer_spots, values.tolist(), strict=True):
             hue = theme.POSITIVE if value > 0 else theme.NEGATIVE
             glow = theme.mix(theme.BACKGROUND, hue, abs(value) / (0.5 + abs(value)))
             if radius > 4:
-                canvas.circle(spot, radius + 1, theme.MUTED)
+                canvas.circle(spot, radius + 1.5, theme.MUTED)
                 canvas.circle(spot, radius, glow)
             else:
                 canvas.box(FRect(0, 0, 8, max(2 * radius, 1.5)).move_to(center=spot), glow)

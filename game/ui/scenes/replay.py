@@ -28,6 +28,9 @@ from game.world.courses import Courses
 from game.world.dino import ACTIONS, new_dinos
 
 
+LEAST_STAGE_HEIGHT = 352  # with its gap; any less and the art is drawn a size smaller
+
+
 class Replay(Scene):
     """`players` has None for a run that is only a trace."""
 
@@ -135,7 +138,7 @@ class Replay(Scene):
         timeline, stage = take_bottom(area, 20, 6)
         self._draw_timeline(canvas, timeline)
         if any(self._players):
-            row, stage = take_bottom(stage, stage.height - 344 if stage.height < 640 else 296)
+            row, stage = take_bottom(stage, min(stage.height - LEAST_STAGE_HEIGHT, 296))
             left, middle, right = columns(row, [520, 400, 320])
             if isinstance(brain := self._players[followed], Brain):
                 thought = self._thought(brain)
