@@ -28,6 +28,7 @@ Floats: TypeAlias = NDArray[np.float64]
 Seed: TypeAlias = int | np.random.Generator | None
 
 FORMAT, VERSION = "brain", 1
+MAX_LAYERS = 10_000
 MAX_PARAMETERS = 2_000_000  # so many fit in a file within the limit on files
 _STEPS_A_CALL = 1 << 16  # between calls Ctrl-C is heard
 
@@ -64,6 +65,7 @@ class Network:
         init: str = "he",
     ) -> None:
         listed = list(sizes) if isinstance(sizes, Iterable) else [sizes]
+        check_count("the number of layers", len(listed), 0, MAX_LAYERS)
         self.sizes = tuple(check_count("a layer size", size) for size in listed)
         if len(self.sizes) < 2:
             raise InputError("a network needs at least two sizes: its inputs and its outputs")

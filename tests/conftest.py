@@ -12,7 +12,7 @@ from hypothesis import settings
 
 import game
 from game.arena.brains import Brain
-from game.cli import main
+from game.cli.app import main
 from game.world.courses import course_seeds
 
 os.environ["SDL_VIDEODRIVER"] = "dummy"

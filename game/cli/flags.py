@@ -56,7 +56,9 @@ Json: TypeAlias = Annotated[
 ]
 Switch: TypeAlias = Annotated[bool, Parameter(show_default=False)]
 Hidden: TypeAlias = Annotated[
-    Any, _parsed(lambda flag, text: () if text.lower() == "none" else whole_numbers(flag, text))
+    Any,
+    Parameter(metavar="SIZES", show_default=False),
+    _parsed(lambda flag, text: () if text.lower() == "none" else whole_numbers(flag, text)),
 ]
 Threads: TypeAlias = Annotated[
     int | None, whole(1, MAX_THREADS), Parameter(help="All cores if left out. Changes no result.")

@@ -25,7 +25,7 @@ def teach(
     Args:
         traces: Trace files or folders of them, as `dino play --traces` keeps.
         out: A new file for the brain.
-        hidden: Sizes of the hidden layers, as in 16,16.
+        hidden: Sizes of the hidden layers, as in 16,16. [default: 8,8]
         activation: Of the hidden layers.
         epochs: Each is 4,000 steps of SGD.
         seed: For the first weights and the order of samples.

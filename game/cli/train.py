@@ -32,7 +32,7 @@ def train_headless(run: "Run", output: Output) -> None:
 
 def _show_lines(run: "Run", output: Output) -> None:
     while not run.trainer.done:
-        summary = run.step().summary
+        summary = _step(run, output)
         output.say(
             f"generation {summary.generation}: best fitness {summary.best_fitness:.1f}, "
             f"median {summary.median_fitness:.1f}; champion survived {summary.champion_record}"
@@ -48,7 +48,7 @@ def _show_live(run: "Run", output: Output) -> None:
         "Preparing the kernel; the first time takes a few seconds"
     ) as status:
         while not trainer.done:
-            summary = run.step().summary
+            summary = _step(run, output)
             rate = (summary.agent_steps - steps_before) / (time.monotonic() - started)
             recent = trainer.progress.history[-30:]
             curve = "".join("▁▂▃▄▅▆▇█"[min(int(row.median_fitness * 0.08), 7)] for row in recent)
@@ -60,6 +60,13 @@ def _show_live(run: "Run", output: Output) -> None:
                 f"  Steps     {summary.agent_steps / 1e6:,.0f} M, {rate / 1e6:,.0f} M a second",
             ]
             status.update(Text("\n".join(lines)))
+
+
+def _step(run: "Run", output: Output) -> "Summary":
+    report = run.step()
+    if report.started_over:
+        output.say("Stuck, so the population starts over. The champion and the drills stay.")
+    return report.summary
 
 
 def _stall_note(summary: "Summary") -> str:

@@ -40,7 +40,8 @@ def choose_drills(count: int, crashes: Records, rng: np.random.Generator) -> Rec
     revisited = rng.choice(older, min(share, len(older)), replace=False)
     fresh = np.empty(count - len(newest) - len(revisited), DRILL)
     fresh["seed"] = rng.integers(2**64, size=len(fresh), dtype=np.uint64)
-    fresh["frame"] = np.exp(rng.uniform(*np.log(RANDOM_FRAMES), len(fresh)))
+    first, last = np.log(RANDOM_FRAMES)
+    fresh["frame"] = np.exp(rng.uniform(first, last, len(fresh)))
     return np.concatenate([newest, revisited, fresh])
 
 

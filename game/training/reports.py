@@ -66,6 +66,7 @@ class Report:
     runs: Records  # each dino as it left that course
     drills: Marks
     fitness: NDArray[np.float64]
+    started_over: bool
 
 
 @dataclass(frozen=True)

@@ -96,7 +96,8 @@ class Trainer:
         """Nothing changes until the generation is complete, so it is safe to interrupt."""
         generation = self.progress.generation + 1
         settings = self.settings.at(generation)
-        strategy = self._bred(settings, generation)
+        afresh = starts_over(settings, self.progress.history)
+        strategy = (self._fresh if afresh else self._bred)(settings, generation)
         weights, anatomy = strategy.ask(), settings.anatomy
 
         course = Courses.from_seeds([self._seed(generation, Purpose.COURSE)])
@@ -135,11 +136,9 @@ class Trainer:
         history = [*self.progress.history, summary]
         self.progress = Progress(history, champion, strategy.get_state(), fitness, crashes)
         parents = strategy.parents
-        return Report(summary, settings, weights, parents, course, runs, marks, fitness)
+        return Report(summary, settings, weights, parents, course, runs, marks, fitness, afresh)
 
     def _bred(self, settings: Settings, generation: int) -> Strategy:
-        if starts_over(settings, self.progress.history):
-            return self._fresh(settings, generation)
         strategy = make_strategy(settings, self.progress.strategy["population"], 0)
         strategy.set_state(self.progress.strategy)
         if generation > 1:

@@ -154,7 +154,7 @@ def test_clips_of_generations_and_of_a_trace(dino, data):
 
 
 def test_help_loads_neither_numba_nor_pygame():
-    code = "import sys, game.cli; game.cli.main(['train', '--help']); print(*sys.modules)"
+    code = "import sys, game.cli.app; game.cli.app.main(['train', '--help']); print(*sys.modules)"
     words = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert "--population" in words
     assert not {"numba", "pygame"} & set(words)

@@ -92,3 +92,15 @@ def test_a_drill_that_few_pass_is_worth_more():
     passes = np.array([[True, True], *[[True, False]] * 7])
     easy, hard = worths(passes)
     assert easy < 1 < hard == pytest.approx(2 - easy)
+
+
+def test_a_stalled_population_starts_over_and_keeps_its_champion():
+    trainer = Trainer(Settings(seed=1, population=4, sigma=0, drills=0, restart=5))
+    while not (report := trainer.step()).started_over:
+        before = report
+    assert before.summary.stalled_for == 5
+    assert not np.isin(report.weights[:, 0], before.weights[:, 0]).any()
+    assert report.summary.champion_generation in (
+        before.summary.champion_generation,
+        report.summary.generation,
+    )

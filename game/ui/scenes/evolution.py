@@ -83,6 +83,8 @@ class Evolution(Scene):
     def update(self, seconds: float) -> None:
         session, self._seconds = self.session, self._seconds + seconds
         session.update(seconds)
+        if session.showing and session.showing.report.started_over:
+            self._shell.say("Stuck, so the population starts over. The champion stays.")
         if not session.is_finished:
             self.lap = None
         elif self._exit_when_done:

@@ -27,7 +27,6 @@ from game.world.course import score
 from game.world.courses import Courses
 from game.world.dino import ACTIONS, new_dinos
 
-
 LEAST_STAGE_HEIGHT = 352  # with its gap; any less and the art is drawn a size smaller
 
 
