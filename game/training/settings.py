@@ -13,7 +13,8 @@ from brain.errors import InputError, check_choice, check_count, check_number
 from game.arena.anatomy import Anatomy
 from game.arena.limits import MAX_FRAMES, MAX_GENES, MAX_POPULATION, MAX_SEED
 
-MAX_DRILLS, MAX_SIGMA, MAX_SPREAD = 1000, 100, 3
+MAX_DRILLS, MAX_DRILL_RUNS = 1000, 50_000_000
+MAX_SIGMA, MAX_SPREAD = 100, 3
 
 CHOICES = {
     "activation": ACTIVATIONS,
@@ -104,6 +105,7 @@ class Settings:
             raise InputError("the es strategy needs a sigma above 0")
         genes = self.population * self.anatomy.parameter_count
         check_count("population times weights a brain", genes, 1, MAX_GENES)
+        check_count("population times drills", self.population * self.drills, 0, MAX_DRILL_RUNS)
         for change in self.changes:
             check_count("a change's generation", change.get("generation"))
             for name in change.keys() - {"generation"}:

@@ -35,9 +35,8 @@ def fitness_of(
     frames: NDArray[np.int64], drills: NDArray[np.float64], settings: Settings
 ) -> NDArray[np.float64]:
     """From 0 to 100, for the frames survived and the points from drills."""
-    return (
-        100 * (COURSE_WORTH * frames / settings.frames + drills) / (COURSE_WORTH + settings.drills)
-    )
+    points = COURSE_WORTH * frames / settings.frames + drills
+    return 100 * points / (COURSE_WORTH + settings.drills)
 
 
 def is_done(settings: Settings, history: list[Summary]) -> bool:

@@ -1,6 +1,6 @@
 """The field: scenery, obstacles and dinos, with collision boxes and sensors on request."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 
@@ -20,6 +20,7 @@ from game.world.courses import Courses
 from game.world.lanes import Record, Records
 from game.world.shapes import BIRD, SHAPES, SMALL_CACTUS
 
+CROWD = 20
 FADE_FRAMES = 24
 DUSK_SECONDS = 0.6
 _RUN_MS, _DUCK_MS, _WING_MS = 1000 / 12, 1000 / 8, 1000 / 6
@@ -105,19 +106,17 @@ def _age(course: Record, dinos: Record) -> Record:
     return dinos["crashed"] * (course["frame"] - dinos["frames"] - 1)
 
 
-def _visible(moment: Moment) -> Sequence[int]:
-    """Back to front. Of those in nearly the same pose and place, one stands for all."""
-    dinos = moment.dinos
-    age = _age(moment.course.state[0], dinos)
+def _visible(moment: Moment) -> list[int]:
+    """Back to front. In a crowd, one stands for all who are in nearly the same pose and place."""
+    age = _age(moment.course.state[0], moment.dinos)
     shown = np.flatnonzero(age < FADE_FRAMES)
-    height = dinos["y"][shown].astype(int) // np.where(age[shown] > 0, 16, 9)
-    look = (dinos["crashed"][shown] * (age[shown] + 1) * 1024 + height) * 2 + dinos["ducking"][
-        shown
-    ]
-    distinct = shown[np.unique(look, return_index=True)[1]][::-1].tolist()
-    return [index for index in distinct if index != moment.followed] + [moment.followed] * int(
-        age[moment.followed] < FADE_FRAMES
-    )
+    if len(moment.dinos) > CROWD:
+        y, ducking, crashed = (moment.dinos[name][shown] for name in ("y", "ducking", "crashed"))
+        band = y.astype(int) // np.where(crashed, 16, 9)
+        look = ((age[shown] + crashed) * 1024 + band) * 2 + ducking
+        shown = shown[np.unique(look, return_index=True)[1]]
+    others = [index for index in reversed(shown.tolist()) if index != moment.followed]
+    return [*others, moment.followed] if age[moment.followed] < FADE_FRAMES else others
 
 
 def _draw_dino(field: Field, moment: Moment, index: int) -> FRect:
@@ -128,7 +127,7 @@ def _draw_dino(field: Field, moment: Moment, index: int) -> FRect:
         pose = f"duck-{_beat(course, _DUCK_MS)}"
     else:
         pose = "jump" if dino["airborne"] else f"run-{_beat(course, _RUN_MS)}"
-    crowd_opacity = 0.45 if len(moment.dinos) > 20 else 0.7
+    crowd_opacity = 0.45 if len(moment.dinos) > CROWD else 0.7
     age, is_followed = _age(course, dino), index == moment.followed
     opacity = (1 if is_followed else crowd_opacity) * (1 - age / FADE_FRAMES)
     # The dead drift back more slowly than the ground, or they would be gone before they were seen.
