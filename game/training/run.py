@@ -1,6 +1,7 @@
 """A run: a trainer, and the folder that holds all it has achieved."""
 
 import itertools
+import math
 import time
 from collections.abc import Mapping
 from contextlib import suppress
@@ -22,6 +23,7 @@ from game.training.trainer import Trainer
 
 SETTINGS_FILE, HISTORY_FILE, CHECKPOINT_FILE = "settings.toml", "history.csv", "checkpoint.npz"
 START_FILE, LOCK_FILE = "start.json", ".lock"
+CHECKPOINT_SECONDS = 0.2
 DEFAULT_PARENT = Path("runs")
 
 
@@ -39,6 +41,7 @@ class Run:
         self._first_goal = trainer.settings.generations
         self._history_lines = [",".join(Summary.__struct_fields__)]
         self._saved_champion: Champion | None = None
+        self._saved_at = -math.inf
 
     @classmethod
     def start(cls, values: Mapping[str, Any], out: Path | None, threads: int | None) -> Self:
@@ -99,8 +102,12 @@ class Run:
         self._save_settings()
 
     def step(self) -> Report:
-        report = self.trainer.step()
-        self.save()
+        """Quick generations share a checkpoint: after a kill, a resume makes them again."""
+        report, trainer = self.trainer.step(), self.trainer
+        self._save_winner()
+        is_due = time.monotonic() - self._saved_at > CHECKPOINT_SECONDS
+        if is_due or trainer.done or trainer.progress.champion is not self._saved_champion:
+            self.save()
         return report
 
     def save(self) -> None:
@@ -111,16 +118,21 @@ class Run:
         if progress.champion is not self._saved_champion:
             best.save(self.best_file)
             self._saved_champion = progress.champion
-        winner = winner_file(self.folder, progress.generation)
-        winner.parent.mkdir(exist_ok=True)
-        self.trainer.winner().save(winner)
+        if not winner_file(self.folder, progress.generation).exists():  # `step` was interrupted
+            self._save_winner()
         for summary in progress.history[len(self._history_lines) - 1 :]:
             self._history_lines.append(",".join(map(str, msgspec.structs.astuple(summary))))
         write_atomically(self.folder / HISTORY_FILE, "\n".join([*self._history_lines, ""]).encode())
         save_checkpoint(self.folder / CHECKPOINT_FILE, progress)
+        self._saved_at = time.monotonic()
 
     def close(self) -> None:
         self._lock.release()
+
+    def _save_winner(self) -> None:
+        file = winner_file(self.folder, self.trainer.progress.generation)
+        file.parent.mkdir(exist_ok=True)
+        self.trainer.winner().save(file)
 
     def _save_settings(self) -> None:
         start_file = START_FILE if (self.folder / START_FILE).exists() else None

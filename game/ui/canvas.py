@@ -1,8 +1,9 @@
 """Drawing in layout units, of which every window is at least 1280 by 720, at its own sharpness."""
 
+import re
 from collections.abc import Callable, Sequence
 from functools import cache, lru_cache
-from itertools import pairwise
+from itertools import accumulate, pairwise
 from typing import TypeAlias
 
 import pygame
@@ -16,6 +17,8 @@ Point: TypeAlias = tuple[float, float]
 LEAST_SIZE, GREATEST_SIZE = (1280, 720), (1440, 860)
 GAP, PADDING, RADIUS = 10, 12, 8
 _DEFAULT_FONT_SHRINK = 0.6875  # pygame's own, for the font that it ships
+
+_stills: dict[object, tuple[object, Surface, list[tuple[str, Rect]]]] = {}  # one for each painter
 
 
 class Canvas:
@@ -71,12 +74,13 @@ class Canvas:
         room: float | None = None,
     ) -> FRect:
         """Text that is wider than `room` is cut short."""
-        limit = None if room is None else round(room * self.scale)
+        scale = self.scale
+        limit = None if room is None else round(room * scale)
         shown, image = _lettering(text, self._font_size(size), colour, limit)
-        rect = image.get_rect(**{anchor: [round(value) for value in self._scaled([at])[0]]})
+        rect = image.get_rect(**{anchor: (round(at[0] * scale), round(at[1] * scale))})
         self.surface.blit(image, rect)
         self.texts.append((shown, rect))
-        return FRect(self.point(rect.topleft), self.point(rect.size))
+        return FRect(rect.x / scale, rect.y / scale, rect.width / scale, rect.height / scale)
 
     def width_of(self, text: str, size: float = theme.SMALL) -> float:
         return _lettering(text, self._font_size(size), theme.TEXT, None)[1].width / self.scale
@@ -106,6 +110,18 @@ class Canvas:
         self.box(plate, paper, 5)
         self.text(text, plate.center, colour=ink, anchor="center", room=plate.width - 6)
         return plate
+
+    def still(self, rect: FRect, state: object, paint: Callable[[], None]) -> None:
+        """Paint something that cannot be clicked, or if `state` is as it was, copy it from then."""
+        pixels, first_text = self.pixels(rect), len(self.texts)
+        kept = _stills.get(paint.__code__)
+        if kept and kept[0] == (pixels, state):
+            self.surface.blit(kept[1], pixels)
+            self.texts += kept[2]
+        else:
+            paint()
+            picture = self.surface.subsurface(pixels).copy()
+            _stills[paint.__code__] = (pixels, state), picture, self.texts[first_text:]
 
     def clickable(self, rect: FRect, action: Callable[[], object]) -> bool:
         """Returns whether the mouse is over it."""
@@ -149,12 +165,23 @@ def _font(pixels: int) -> pygame.Font:
 
 
 @lru_cache(maxsize=1024)
-def _lettering(text: str, pixels: int, colour: Colour, limit: int | None) -> tuple[str, Surface]:
+def _piece(text: str, pixels: int, colour: Colour) -> Surface:
     # Small letters are spaced unevenly, so they are set large and then shrunk.
     zoom = 3 if pixels < 32 else 1
-    font = _font(zoom * pixels)
+    image = _font(zoom * pixels).render(text, True, colour)
+    return pygame.transform.smoothscale(image, (round(image.width / zoom), image.height // zoom))
+
+
+@lru_cache(maxsize=1024)
+def _lettering(text: str, pixels: int, colour: Colour, limit: int | None) -> tuple[str, Surface]:
+    """Digits are set one by one, so a number that keeps changing costs no more than a few blits."""
     text = "".join(letter if letter.isprintable() else "?" for letter in text)
-    while limit is not None and len(text) > 1 and font.size(text)[0] // zoom > limit:
+    while True:
+        pieces = [_piece(piece, pixels, colour) for piece in re.findall(r"\d|\D+", text) or [" "]]
+        lefts = [0, *accumulate(piece.width for piece in pieces)]
+        if limit is None or lefts[-1] <= limit or len(text) < 2:
+            break
         text = text[:-2] + "…"
-    image = font.render(text, True, colour)
-    return text, pygame.transform.smoothscale(image, (image.width // zoom, image.height // zoom))
+    image = Surface((lefts[-1], max(piece.height for piece in pieces)), pygame.SRCALPHA)
+    image.fblits([(piece, (left, 0)) for piece, left in zip(pieces, lefts, strict=False)])
+    return text, image

@@ -24,6 +24,10 @@ def tally(dinos: Records) -> NDArray[np.intp]:
 
 def draw_deaths(canvas: Canvas, rect: FRect, dinos: Records) -> None:
     counts = tally(dinos)
+    canvas.still(rect, counts.tobytes(), lambda: _paint(canvas, rect, counts))
+
+
+def _paint(canvas: Canvas, rect: FRect, counts: NDArray[np.intp]) -> None:
     legend, body = take_bottom(canvas.panel(rect, "What killed them"), 16, 4)
     canvas.legend(legend, MISTAKES)
     pitch, most = body.height / len(SHAPES), max(counts.sum(axis=1).max(), 1)

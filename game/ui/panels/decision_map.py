@@ -11,7 +11,7 @@ from game.ui import theme
 from game.ui.canvas import Canvas, take_bottom
 from game.ui.thought import Thought, network_of
 from game.world.course import FRAME
-from game.world.dino import ACTIONS, DINO
+from game.world.dino import ACTIONS, new_dinos
 from game.world.sensors import readings
 from game.world.shapes import FLOOR, SHAPES
 
@@ -24,7 +24,7 @@ def draw_decision_map(canvas: Canvas, rect: FRect, thought: Thought) -> None:
     legend, body = take_bottom(canvas.panel(rect, "Decision map", _obstacle(thought)), 16, 4)
     canvas.legend(legend, list(zip(ACTIONS, theme.ACTION_COLOURS, strict=True)))
     plot = FRect(body.left + 24, body.top + 20, body.width - 24, body.height - 58)
-    image = _map(thought.brain, thought.seen.tobytes(), thought.dino.tobytes())
+    image = _map(thought.brain, _obstacle_size(thought), float(thought.dino["y"]))
     pixels = canvas.pixels(plot)
     canvas.surface.blit(pygame.transform.scale(image, pixels.size), pixels)
 
@@ -58,21 +58,28 @@ def draw_decision_map(canvas: Canvas, rect: FRect, thought: Thought) -> None:
     canvas.circle((label.left - 9, legend.centery), 5, theme.WHITE, 2)
 
 
-def _obstacle(thought: Thought) -> str:
+def _obstacle_size(thought: Thought) -> tuple[float, float, float]:
     seen = thought.seen[0]
-    outline = seen["width"], seen["height"], FLOOR - seen["height"] - seen["clearance"]
+    return float(seen["width"]), float(seen["height"]), float(seen["clearance"])
+
+
+def _obstacle(thought: Thought) -> str:
+    width, height, clearance = _obstacle_size(thought)
+    outline = width, height, FLOOR - height - clearance
     return next((s.name for s in SHAPES if (s.width, s.height, s.y) == outline), "nothing ahead")
 
 
-@lru_cache(maxsize=2)
-def _map(brain: Brain, seen: bytes, dino: bytes) -> Surface:
+@lru_cache(maxsize=256)
+def _map(brain: Brain, obstacle: tuple[float, float, float], dino_y: float) -> Surface:
     cells = _MULTIPLIES / brain.anatomy.parameter_count
     across = int(min(_FINEST, (cells * 3) ** 0.5))
     down = max(across // 3, 1)
-    frames = np.frombuffer(seen, FRAME).repeat(across * down).reshape(across, down)
+    frames, dino = np.zeros((across, down), FRAME), new_dinos(1)
+    frames["width"], frames["height"], frames["clearance"] = obstacle
+    dino["y"] = dino_y
     frames["distance"] = _centres(NEAREST, FARTHEST, across)[:, None]
     frames["speed"] = _centres(brain.rules.top_speed, brain.rules.start_speed, down)
-    inputs = readings(brain.anatomy.sensors, frames.ravel(), np.frombuffer(dino, DINO)[0])
+    inputs = readings(brain.anatomy.sensors, frames.ravel(), dino)
     actions = network_of(brain).predict(inputs).argmax(axis=1).reshape(across, down)
     return pygame.surfarray.make_surface(np.array(theme.ACTION_COLOURS, np.uint8)[actions])
 

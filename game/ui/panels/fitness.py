@@ -13,6 +13,10 @@ _BAND = theme.mix(theme.PANEL, theme.SKY, 0.28)
 
 
 def draw_fitness(canvas: Canvas, rect: FRect, history: Sequence[Summary]) -> None:
+    canvas.still(rect, history[-1:], lambda: _paint(canvas, rect, history))
+
+
+def _paint(canvas: Canvas, rect: FRect, history: Sequence[Summary]) -> None:
     legend, body = take_bottom(canvas.panel(rect, "Fitness", "by generation"), 16, 4)
     canvas.legend(legend, [("best", theme.YELLOW), ("median", theme.SKY), ("middle 80%", _BAND)])
     facts, body = take_bottom(body, 54, 4)

@@ -41,10 +41,14 @@ def draw_network(canvas: Canvas, rect: FRect, thought: Thought) -> None:
         radius = min(8, body.height / len(values) * 0.38, web.width / len(sizes) * 0.4)
         for spot, value in zip(layer_spots, values.tolist(), strict=True):
             hue = theme.POSITIVE if value > 0 else theme.NEGATIVE
-            glow = theme.mix(theme.BACKGROUND, hue, abs(value) / (0.5 + abs(value)))
+            glow = theme.mix(
+                theme.BACKGROUND, hue, round(abs(value) / (0.5 + abs(value)) * 24) / 24
+            )
             if radius > 4:
-                canvas.circle(spot, radius + 1.5, theme.MUTED)
-                canvas.circle(spot, radius, glow)
+                image = _unit(glow, round(radius * canvas.scale), round(1.4 * canvas.scale))
+                canvas.surface.blit(
+                    image, image.get_rect(center=canvas.pixels(FRect(spot, (0, 0))).topleft)
+                )
             else:
                 canvas.box(FRect(0, 0, 8, max(2 * radius, 1.5)).move_to(center=spot), glow)
     for name, value, (x, y) in zip(
@@ -85,6 +89,15 @@ def _spots(sizes: tuple[int, ...], web: FRect) -> list[list[Point]]:
         pitch = min(web.height / units, 64)
         spots.append([(x, web.centery + (unit - (units - 1) / 2) * pitch) for unit in range(units)])
     return spots
+
+
+@lru_cache(maxsize=256)
+def _unit(glow: theme.Colour, radius: int, rim: int) -> Surface:
+    image = Surface((2 * (radius + rim) + 3,) * 2, pygame.SRCALPHA)
+    image.fill((*theme.MUTED, 0))
+    pygame.draw.aacircle(image, theme.MUTED, image.get_rect().center, radius + rim)
+    pygame.draw.aacircle(image, glow, image.get_rect().center, radius)
+    return image
 
 
 @lru_cache(maxsize=2)
