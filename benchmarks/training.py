@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 from common import DINO, best_seconds, one_core, row
 
-SEEDS = range(91_001, 91_021)
+SEEDS = range(92_001, 92_021)
 
 
 def train(folder, seed, cache):
