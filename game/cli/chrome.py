@@ -9,7 +9,7 @@ from game.arena.files import brain_name
 from game.arena.limits import MAX_COURSES, MAX_SEED, MAX_TRACE_FRAMES
 from game.cli.extras import require
 from game.cli.flags import BrainPath, Json, Switch, whole
-from game.cli.output import Failure, Output
+from game.cli.output import Failure, Output, ending_with
 
 if TYPE_CHECKING:
     from game.arena.brains import Brain
@@ -54,12 +54,8 @@ def chrome(
     plan = Plan(find_browser(browser), headless, fast, runs, frames, seed)
     done: list[Trial] = []
 
-    try:
+    with ending_with(lambda: _conclude(done, output)):
         asyncio.run(_follow(player, brain_name(brain), plan, done, output))
-    except KeyboardInterrupt:
-        _conclude(done, output)
-        raise
-    _conclude(done, output)
     if misses := sum(trial.predicted not in (None, trial.ending) for trial in done):
         raise Failure(f"{misses} of {len(done)} runs did not end as our simulator predicted")
 

@@ -4,6 +4,8 @@ import json
 import os
 import shlex
 import subprocess
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -29,6 +31,17 @@ class Output:
     def result(self, value: Any) -> None:
         if self.as_json:
             Console().out(json.dumps(msgspec.to_builtins(value)), highlight=False)
+
+
+@contextmanager
+def ending_with(last_word: Callable[[], None]) -> Iterator[None]:
+    """Call `last_word` on success and on Ctrl-C, but not after an error."""
+    try:
+        yield
+    except KeyboardInterrupt:
+        last_word()
+        raise
+    last_word()
 
 
 def quoted(path: Path) -> str:

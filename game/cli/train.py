@@ -4,7 +4,7 @@ import time
 from typing import TYPE_CHECKING
 
 from game.cli.flags import SettingFlags
-from game.cli.output import Output
+from game.cli.output import Output, ending_with
 from game.cli.runs import NO_FLAGS, RunFlags, conclude
 
 if TYPE_CHECKING:
@@ -22,12 +22,8 @@ def train(*, flags: RunFlags = NO_FLAGS, settings: SettingFlags = None) -> None:
 def train_headless(run: "Run", output: Output) -> None:
     settings = run.trainer.settings
     output.say(f"Evolving {settings.population:,} dinos with seed {settings.seed} in {run.folder}")
-    try:
+    with ending_with(lambda: conclude(run, output)):
         (_show_live if output.console.is_terminal else _show_lines)(run, output)
-    except KeyboardInterrupt:
-        conclude(run, output)
-        raise
-    conclude(run, output)
 
 
 def _show_lines(run: "Run", output: Output) -> None:

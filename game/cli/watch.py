@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from brain.errors import InputError
 from game.cli.flags import SettingFlags, Switch
-from game.cli.output import Output
+from game.cli.output import Output, ending_with
 from game.cli.runs import NO_FLAGS, RunFlags, conclude
 from game.cli.train import train_headless
 
@@ -48,12 +48,8 @@ def watch(
 
     shell = Shell()
     shell.push(Loading(shell, lambda: Evolution(shell, runs, start_again, pace, exit_when_done)))
-    try:
+    with ending_with(lambda: conclude(runs[-1], output)):
         window.show(shell)
-    except KeyboardInterrupt:
-        conclude(runs[-1], output)
-        raise
-    conclude(runs[-1], output)
 
 
 def _speed(text: str) -> "Speed":

@@ -132,7 +132,7 @@ def _draw_dino(field: Field, moment: Moment, index: int) -> FRect:
     opacity = (1 if is_followed else crowd_opacity) * (1 - age / FADE_FRAMES)
     # The dead drift back more slowly than the ground, or they would be gone before they were seen.
     x = course["dino_x"] - 2 * age
-    colour = theme.FAMILY_COLOURS[moment.colours[index] % len(theme.FAMILY_COLOURS)]
+    colour = theme.family_colour(moment.colours[index])
     return field.put(pose, colour, x, dino["y"] + _DINO_HEIGHT, field.outline, opacity)
 
 

@@ -25,7 +25,11 @@ POSITIVE, NEGATIVE = SKY, ORANGE
 ACTION_COLOURS = ((84, 97, 125), YELLOW, PINK)  # idle, jump, duck
 FAMILY_COLOURS = (ORANGE, SKY, PINK, BLUE, VERMILION, YELLOW, GREEN)
 
-SMALL, NORMAL, LARGE, HUGE = 14, 16, 26, 38
+SMALL, NORMAL, LARGE = 14, 16, 26
+
+
+def family_colour(family: int) -> Colour:
+    return FAMILY_COLOURS[family % len(FAMILY_COLOURS)]
 
 
 def mix(start: Colour, end: Colour, share: float) -> Colour:

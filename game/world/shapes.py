@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-FIELD_WIDTH, FIELD_HEIGHT = 600, 150
+FIELD_WIDTH = 600
 FLOOR = 140  # the y of the dino's feet
 STANDING_Y = 93  # the y of its top on the ground, ducking or not
 STANDARD_X = 25

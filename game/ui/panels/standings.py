@@ -58,7 +58,7 @@ def draw_rows(
             canvas.box(line, theme.HOVER if row.index == followed else theme.RAISED, 5)
         ink, x, y = theme.MUTED if row.crashed else theme.TEXT, body.left + indent, line.centery
         canvas.text(str(row.rank + 1), (x, y), colour=theme.MUTED, anchor="midright")
-        colour = theme.FAMILY_COLOURS[row.colour % len(theme.FAMILY_COLOURS)]
+        colour = theme.family_colour(row.colour)
         if row.crashed:
             for slant in (-4, 4):
                 canvas.line([(x + 9, y - slant), (x + 17, y + slant)], colour, 2)

@@ -173,7 +173,7 @@ class Replay(Scene):
         canvas.box(FRect(bar.topleft, (x_of(self.at) - bar.left, bar.height)), theme.ACCENT, 3)
         for index, frame in self._crashes.items():
             mark = FRect(x_of(frame) - 2, rect.top, 4, rect.height)
-            canvas.box(mark, theme.FAMILY_COLOURS[index % len(theme.FAMILY_COLOURS)], 2)
+            canvas.box(mark, theme.family_colour(index), 2)
         canvas.circle((x_of(self.at), rect.centery), 8, theme.WHITE)
 
     def _leap(self, seconds: float) -> None:
