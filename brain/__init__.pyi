@@ -1,4 +1,5 @@
 from . import evolution as evolution
+from . import tabular as tabular
 from .errors import InputError as InputError
 from .errors import OrderError as OrderError
 from .evolution import Genome as Genome

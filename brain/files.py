@@ -2,6 +2,8 @@
 
 import os
 import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, TypeAlias, TypeVar
 
@@ -13,6 +15,15 @@ PathLike: TypeAlias = str | os.PathLike[str]
 Document = TypeVar("Document", bound=msgspec.Struct)
 
 MAX_FILE_BYTES = 64 << 20
+
+
+@contextmanager
+def naming(place: PathLike) -> Iterator[None]:
+    """Say where an `InputError` arose."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{place}: {error}") from None
 
 
 def write_atomically(path: PathLike, data: bytes) -> None:

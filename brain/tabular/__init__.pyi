@@ -1,0 +1,14 @@
+from .examples import GRIDS as GRIDS
+from .examples import MODELS as MODELS
+from .exact import solve as solve
+from .files import read_grid as read_grid
+from .files import read_model as read_model
+from .grids import Grid as Grid
+from .iteration import q_value_iteration as q_value_iteration
+from .iteration import value_iteration as value_iteration
+from .learning import QLearner as QLearner
+from .learning import q_learning as q_learning
+from .model import MDP as MDP
+from .model import Action as Action
+from .model import State as State
+from .solution import Solution as Solution
