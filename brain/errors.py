@@ -4,10 +4,12 @@ import math
 from collections.abc import Collection
 from difflib import get_close_matches
 from numbers import Integral, Real
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 from numpy.typing import NDArray
+
+_HUGE = 10**308  # comparing with it is safe for any integer, which `float` is not
 
 
 class InputError(ValueError):
@@ -29,15 +31,23 @@ def check_count(name: str, value: Any, least: int = 1, most: float = math.inf) -
     return int(value)
 
 
+def _is_finite(value: Any) -> bool:
+    return (
+        isinstance(value, Real)
+        and not isinstance(value, bool)
+        and bool(abs(cast(float, value)) < _HUGE)
+    )
+
+
 def check_number(name: str, value: Any, least: float = 0, most: float = math.inf) -> float:
-    if not (isinstance(value, Real) and math.isfinite(value) and least <= float(value) <= most):
+    if not (_is_finite(value) and least <= value <= most):
         bounds = f"of at least {least:g}" if most == math.inf else f"from {least:g} to {most:g}"
         raise InputError(f"{name} must be a finite number {bounds}, not {value!r}")
     return float(value)
 
 
 def check_positive(name: str, value: Any) -> float:
-    if not (isinstance(value, Real) and 0 < float(value) < math.inf):
+    if not (_is_finite(value) and value > 0):
         raise InputError(f"{name} must be a finite number above 0, not {value!r}")
     return float(value)
 
@@ -48,6 +58,17 @@ def check_choice(name: str, value: Any, choices: Collection[str]) -> str:
         hint = f"did you mean {close[0]!r}?" if close else f"choose from {', '.join(choices)}"
         raise InputError(f"unknown {name} {value!r}; {hint}")
     return value
+
+
+def whole_number(name: str, text: str) -> int:
+    try:
+        return int(text)
+    except ValueError:
+        raise InputError(f"{name} must be a whole number, not {text!r}") from None
+
+
+def whole_numbers(name: str, text: str) -> tuple[int, ...]:
+    return tuple(whole_number(f"each of {name}", part) for part in text.replace(",", " ").split())
 
 
 def as_numbers(name: str, values: Any, dtype: Any = np.float64) -> NDArray[Any]:

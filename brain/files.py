@@ -41,6 +41,18 @@ def write_atomically(path: PathLike, data: bytes) -> None:
         draft.unlink(missing_ok=True)
 
 
+def check_new(path: Path) -> None:
+    """Before long work, that its result can be written here and will replace nothing."""
+    if path.exists():
+        raise InputError(f"{path} already exists: choose another --out")
+    check_folder(path)
+
+
+def check_folder(path: Path) -> None:
+    if not path.parent.is_dir():
+        raise InputError(f"there is no folder {path.parent} to write {path.name} in")
+
+
 def read_text(path: PathLike, limit: int = MAX_FILE_BYTES) -> str:
     with Path(path).open("rb") as file:
         return decode_text(path, file.read(limit + 1), limit)
@@ -64,12 +76,22 @@ class _Header(msgspec.Struct):
     version: Any = None
 
 
+def format_of(path: PathLike) -> Any:
+    """The `format` that a JSON file states, or None."""
+    try:
+        return msgspec.json.decode(read_text(path), type=_Header).format
+    except (msgspec.DecodeError, RecursionError):
+        return None
+
+
 def parse_document(
     path: PathLike, text: str | bytes, kind: type[Document], name: str, version: int
 ) -> Document:
     """Parse JSON whose `format` is `name` and whose `version` is at most `version`."""
     try:
         header = msgspec.json.decode(text, type=_Header)
+        if isinstance(header.format, str) and header.format != name:
+            raise InputError(f"{path} is a {header.format!r:.40} file, and a {name} is needed here")
         if header.format != name:
             raise InputError(f'{path} is not a {name} file: it lacks "format": "{name}"')
         if isinstance(header.version, int) and header.version > version:

@@ -1,6 +1,6 @@
+from .exact import solve as solve
 from .examples import GRIDS as GRIDS
 from .examples import MODELS as MODELS
-from .exact import solve as solve
 from .files import read_grid as read_grid
 from .files import read_model as read_model
 from .grids import Grid as Grid

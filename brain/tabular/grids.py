@@ -103,6 +103,6 @@ def short(value: float) -> str:
     """A value in a few characters: two decimals, and for small ones two or three digits."""
     if abs(value) >= 1e9:
         return f"{value:.2e}"
-    if abs(value) >= 1 or value == 0:
+    if abs(value) >= 0.995 or value == 0:
         return f"{value + 0.0:.2f}"
     return f"{value:#.2g}" if abs(value) >= 0.001 else f"{value:.2e}"

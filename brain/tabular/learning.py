@@ -107,7 +107,7 @@ class QLearner:
             self.steps += len(draws)
 
     def solution(self) -> Solution:
-        """Q as it stands. It has `converged` if one Bellman step proves it within 2% of the truth."""
+        """Q as it stands. It has `converged` if a Bellman step proves it within 2% of exact."""
         found, discount = (
             Solution(self._table, self._q.copy(), self.steps, False),
             self._plan.discount,

@@ -4,6 +4,7 @@ from array import array
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from difflib import get_close_matches
+from itertools import pairwise
 from numbers import Integral, Real
 from typing import Any, Self
 
@@ -107,7 +108,7 @@ class MDP:
 
     @classmethod
     def from_transitions(cls, transitions: Any) -> Self:
-        """`transitions[state][action]` lists outcomes. Either level is a list, or a dict by name."""
+        """`transitions[state][action]` lists outcomes. Either level may be a dict by name."""
         model, states = cls(), _named(transitions, "the model", "states")
         numbers = {name: model.add_state(name).number for name, _ in states}
         by_name = isinstance(transitions, Mapping)
@@ -142,11 +143,15 @@ class MDP:
     def _from_columns(cls, states: int, owners: ArrayLike, *outcomes: ArrayLike) -> Self:
         """Without a Python object for each outcome. The columns are those that `reset` lists."""
         model = cls()
-        stores = model._entries, model._targets, model._probabilities, model._rewards
+        stores: tuple[array[Any], ...] = (
+            model._owners,
+            model._entries,
+            model._targets,
+            model._probabilities,
+            model._rewards,
+        )
         columns = np.bincount(np.asarray(owners), minlength=states), owners, *outcomes
-        for store, column in zip(
-            (model._action_counts, model._owners, *stores), columns, strict=True
-        ):
+        for store, column in zip((model._action_counts, *stores), columns, strict=True):
             store.frombytes(np.asarray(column, store.typecode).tobytes())
         return model
 
@@ -258,4 +263,4 @@ def _by_name(outcome: Any, numbers: Mapping[Any, int]) -> tuple[int, Any, Any]:
 
 
 def _split(items: list[Any], bounds: Any) -> list[Any]:
-    return [items[start:end] for start, end in zip(bounds[:-1], bounds[1:], strict=True)]
+    return [items[start:end] for start, end in pairwise(bounds)]

@@ -40,17 +40,18 @@ class Solution:
     def policy(self) -> Indices:
         """For each state the lowest best action, or -1 if it is terminal."""
         actions, (states, first_pairs) = np.full(self.table.state_count, -1), self._with_actions
-        best_pairs = np.flatnonzero(self._is_best)
+        best_pairs = np.flatnonzero(self.is_best)
         actions[states] = best_pairs[best_pairs.searchsorted(first_pairs)] - first_pairs
         return actions
 
     def best_actions(self, state: int) -> list[int]:
         """All that are within 1e-9 of the best."""
         first, end = self.table.first_pair[int(state) : int(state) + 2]
-        return np.flatnonzero(self._is_best[first:end]).tolist()
+        return np.flatnonzero(self.is_best[first:end]).tolist()
 
     @cached_property
-    def _is_best(self) -> NDArray[np.bool_]:
+    def is_best(self) -> NDArray[np.bool_]:
+        """By pair."""
         best = self.v[self.table.state_of_pair]
         return self.flat_q >= best - np.maximum(TIE, 1e-14 * abs(best))  # rounding splits no tie
 

@@ -5,22 +5,22 @@ from functools import cache
 import numpy as np
 from numpy.typing import NDArray
 
-from game.arena.anatomy import Anatomy
 from game.world.course import COURSE
 from game.world.dino import DINO, observe, settle, step
-from game.world.lanes import Record, Records, copy_lane, rule, side_by_side
+from game.world.lanes import Record, Records, column_of, copy_lane, rule, side_by_side
+from game.world.reaction import react
 
 LANES = 32  # so many default brains fill 20 kB, and stay in the L1 cache
 EMPTY = -1
 
 
 @cache
-def bench_layout(anatomy: Anatomy) -> np.dtype[np.void]:
+def bench_layout(parameters: int, widest_layer: int) -> np.dtype[np.void]:
     # One record, so the compiler sees that no two parts overlap and vectorises without checks.
     return np.dtype(
         [
-            ("weights", "f4", (anatomy.parameter_count, LANES)),
-            ("sums", "f4", (max(anatomy.sizes), LANES)),
+            ("weights", "f4", (parameters, LANES)),
+            ("sums", "f4", (widest_layer, LANES)),
             ("actions", "f8", (LANES,)),
             ("seats", "i8", (LANES,)),  # whose dino each lane holds
             ("crashes", "i8", (LANES,)),
@@ -30,11 +30,11 @@ def bench_layout(anatomy: Anatomy) -> np.dtype[np.void]:
     )
 
 
-def aligned(record: np.dtype[np.void]) -> Records:
-    """An array of one zeroed record that starts on a cache line."""
-    memory = np.zeros(record.itemsize + 64, np.uint8)
+def aligned(record: np.dtype[np.void], count: int = 1) -> Records:
+    """An array of zeroed records that starts on a cache line."""
+    memory = np.zeros(count * record.itemsize + 64, np.uint8)
     start = -memory.ctypes.data % 64
-    return memory[start : start + record.itemsize].view(record)
+    return memory[start : start + count * record.itemsize].view(record)
 
 
 @rule
@@ -59,6 +59,14 @@ def seat_brain(bench: Record, weights: NDArray[np.float32], brain: int, lane: in
 
 
 @rule
+def delay_actions(bench: Record, frames: Record) -> None:
+    first_lag = frames.lag[0]
+    for lane in range(LANES):
+        lag = frames.lag[lane] if len(frames.dt) > 1 else first_lag
+        bench.actions[lane] = react(bench.dinos, lane, bench.actions[lane], lag)
+
+
+@rule
 def log_actions(bench: Record, log: NDArray[np.uint8], frame: int) -> None:
     for lane in range(LANES):
         if bench.seats[lane] != EMPTY:
@@ -70,7 +78,7 @@ def act(bench: Record, frames: Record, observed: bool) -> bool:
     """Play one frame by `bench.actions`. Returns whether anyone crashed."""
     anyone = 0
     for lane in range(LANES):
-        crashed = step(bench.dinos, lane, bench.actions[lane], frames, _column(frames, lane))
+        crashed = step(bench.dinos, lane, bench.actions[lane], frames, column_of(frames, lane))
         bench.crashes[lane] = crashed & (bench.seats[lane] != EMPTY)
         anyone |= bench.crashes[lane]
     if observed:
@@ -90,15 +98,9 @@ def unseat(
         seat, crashed = bench.seats[lane], bench.crashes[lane] != 0
         if crashed or (everyone and seat != EMPTY):
             copy_lane(bench.dinos, lane, dinos[seat], 0)
-            settle(dinos[seat], steps, crashed, frames, _column(frames, lane))
+            settle(dinos[seat], steps, crashed, frames, column_of(frames, lane))
             if len(frames.dt) > 1:
                 copy_lane(bench.courses, lane, courses[seat], 0)
             bench.seats[lane] = EMPTY
             left += 1
     return left
-
-
-@rule
-def _column(frames: Record, lane: int) -> int:
-    """A shared course has one column of frames for all lanes."""
-    return lane if len(frames.dt) > 1 else 0

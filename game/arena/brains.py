@@ -12,10 +12,7 @@ from brain.errors import InputError, check_finite
 from brain.network import Network
 from game.arena.anatomy import Anatomy
 from game.arena.files import brain_file
-from game.arena.kernel import advance
-from game.arena.races import race
-from game.world.courses import Courses
-from game.world.lanes import Records
+from game.arena.players import Player
 from game.world.rules import CHROME, RULES_VERSION, Rules
 from game.world.sensors import DEFAULT_SENSORS
 
@@ -30,7 +27,7 @@ class _Metadata(msgspec.Struct):
 
 
 @dataclass(frozen=True, eq=False)
-class Brain:
+class Brain(Player):
     anatomy: Anatomy
     weights: NDArray[np.float32]
     origin: dict[str, Any] = field(default_factory=dict)
@@ -41,15 +38,6 @@ class Brain:
         metadata = _Metadata(self.anatomy.sensors, RULES_VERSION, self.rules, self.origin)
         network.metadata = msgspec.to_builtins(metadata)
         return network
-
-    def race(self, courses: Courses, frames: int, threads: int | None) -> Records:
-        outcomes: Records = race(self.anatomy, self.weights[None], courses, frames, threads)[0]
-        return outcomes
-
-    def play(self, dinos: Records, courses: Courses, frames: int) -> NDArray[np.uint8]:
-        log = np.zeros((len(courses), frames), np.uint8)
-        advance(self.anatomy, self.weights[None], dinos, courses, frames, log)
-        return log
 
     def save(self, path: Path) -> None:
         self.network().save(path)

@@ -5,8 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from game.arena.film import ahead, film
+from game.arena.film import film
 from game.arena.players import Player
+from game.arena.sight import ahead
 from game.arena.traces import record
 from game.world.courses import Courses
 from game.world.dino import IDLE, new_dinos

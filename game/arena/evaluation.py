@@ -13,6 +13,7 @@ from game.arena.traces import record
 from game.world.course import score
 from game.world.courses import Courses
 from game.world.dino import new_dinos
+from game.world.rules import Rules
 from game.world.shapes import SHAPES
 
 _Z_95 = 1.959964
@@ -33,6 +34,7 @@ class Evaluation(msgspec.Struct, frozen=True):
     interval: tuple[float, float]  # 95%
     score: dict[str, float]
     deaths: list[Deaths]
+    rules: Rules
 
 
 def judge(player: Player, courses: Courses, frames: int, threads: int | None = None) -> Evaluation:
@@ -52,6 +54,7 @@ def judge(player: Player, courses: Courses, frames: int, threads: int | None = N
         interval=wilson_interval(survived, len(runs)),
         score=dict(zip(names, quantiles, strict=True)) | {"mean": float(scores.mean())},
         deaths=[Deaths(SHAPES[by].name, speed, n) for (by, speed), n in sorted(causes.items())],
+        rules=courses.rules,
     )
 
 

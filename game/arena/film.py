@@ -6,10 +6,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from brain.compiling import compiled
-from game.world.course import COURSE, FRAME, Tape, look, night_timer, unfold
+from game.world.course import COURSE, FRAME, Tape, night_timer, unfold
 from game.world.courses import Courses
 from game.world.dino import DINO, observe, settle, step
 from game.world.lanes import Records, copy_lane, one_lane
+from game.world.perception import look_further
 
 
 @dataclass(frozen=True)
@@ -27,22 +28,10 @@ class Film:
 def film(dinos: Records, course: Courses, actions: NDArray[np.uint8]) -> Film:
     """Play `actions`, (dinos, frames), advancing `dinos` and `course`. The last crash ends it."""
     count = actions.shape[1]
-    reels = np.empty(count, COURSE), np.empty(count, FRAME), np.empty((count, len(dinos)), DINO)
+    reels = np.empty(count, COURSE), np.zeros(count, FRAME), np.empty((count, len(dinos)), DINO)
     state = one_lane(dinos), one_lane(course.state), course.tape, course.draws
     played = _film(*state, np.ascontiguousarray(actions), *map(one_lane, reels))
     return Film(*(reel[:played] for reel in reels))
-
-
-def ahead(course: Courses) -> Records:
-    """An array of one FRAME record, of which only what a dino sees now is filled in."""
-    frame = np.zeros(1, FRAME)
-    _look(one_lane(course.state), one_lane(frame))
-    return frame
-
-
-@compiled
-def _look(courses: Records, frames: Records) -> None:
-    look(courses[0], frames[0], 0)
 
 
 @compiled
@@ -59,6 +48,7 @@ def _film(
     course = courses[0]
     for at in range(actions.shape[1]):
         frame, night, anyone_runs = frame_reel[at], course.night[0], False
+        look_further(course, frame)
         unfold(course, frame, tape, draws)
         for index in range(len(dinos)):
             dino = dinos[index]

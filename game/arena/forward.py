@@ -24,18 +24,21 @@ _index = ir.IntType(64)
 
 
 @intrinsic(prefer_literal=True)  # type: ignore[untyped-decorator]
-def decide(_typing: Any, bench: Any, frames: Any, anatomy_json: Any) -> Any:
-    """`decide(bench, frames, anatomy_json)` sets `bench.actions`. The JSON must be a constant."""
-    if not isinstance(anatomy_json, types.StringLiteral):
+def decide(_typing: Any, bench: Any, frames: Any, plan_json: Any) -> Any:
+    """`decide(bench, frames, plan_json)` sets `bench.actions`.
+
+    The JSON is a constant: an anatomy, and whether its sensors are noisy.
+    """
+    if not isinstance(plan_json, types.StringLiteral):
         return None
-    anatomy = msgspec.json.decode(anatomy_json.literal_value, type=Anatomy)
+    anatomy, noisy = msgspec.json.decode(plan_json.literal_value, type=tuple[Anatomy, bool])
 
     def emit(context: Any, builder: Any, _signature: Any, arguments: Any) -> None:
         width = 16 if "+avx512f" in context.codegen().magic_tuple()[2] else 8
         pointers = [builder.bitcast(record, cgutils.voidptr_t) for record in arguments[:2]]
-        _Emitter(builder, width, bench, frames, *pointers).emit(anatomy)
+        _Emitter(builder, width, bench, frames, *pointers).emit(anatomy, noisy)
 
-    return types.none(bench, frames, anatomy_json), emit
+    return types.none(bench, frames, plan_json), emit
 
 
 @dataclass
@@ -47,10 +50,13 @@ class _Emitter:
     bench: Any
     frames: Any
 
-    def emit(self, anatomy: Anatomy) -> None:
+    def emit(self, anatomy: Anatomy, noisy: bool) -> None:
         registers = _index(0), _index(LANES), _index(self.width)
         with cgutils.for_range_slice(self.builder, *registers) as (lane, _):
-            values = [self._reading(SENSORS[name], lane) for name in anatomy.sensors]
+            values = [
+                self._reading(SENSORS[name], number, noisy, lane)
+                for number, name in enumerate(anatomy.sensors)
+            ]
             activations = [anatomy.activation] * len(anatomy.hidden) + [anatomy.output_activation]
             row = 0
             for units, activation in zip(anatomy.sizes[1:], activations, strict=True):
@@ -59,25 +65,30 @@ class _Emitter:
                 values = trace_layer(activation, sums)
             self._choose(values, lane)
 
-    def _reading(self, sensor: Sensor, lane: Any) -> Vector:
+    def _reading(self, sensor: Sensor, number: int, noisy: bool, lane: Any) -> Vector:
+        """As `perception.reading` has it."""
         builder, doubles = self.builder, ir.VectorType(ir.DoubleType(), self.width)
         if sensor.source == "dino":
             offset = self.bench_type.offset("dinos")
             offset += self.bench_type.typeof("dinos").offset(sensor.field)
             raw = builder.load(self._pointer(self.bench, offset, doubles, lane), align=8)
         else:
-            offset = self.frames_type.offset(sensor.field)
-            if self.frames_type.typeof(sensor.field).shape == (LANES,):
-                raw = builder.load(self._pointer(self.frames, offset, doubles, lane), align=8)
-            else:  # one course for all
-                single = ir.VectorType(ir.DoubleType(), 1)
-                raw = builder.load(self._pointer(self.frames, offset, single, _index(0)), align=8)
-                raw = builder.shuffle_vector(
-                    raw, raw, ir.VectorType(ir.IntType(32), self.width)(None)
-                )
+            raw = self._from_frames(sensor.field, 0, lane)
         shifted = builder.fsub(raw, doubles([float(sensor.zero)] * self.width))
-        scaled = builder.fmul(shifted, doubles([1 / sensor.scale] * self.width))
-        return Vector(builder, builder.fptrunc(scaled, ir.VectorType(ir.FloatType(), self.width)))
+        value = builder.fmul(shifted, doubles([1 / sensor.scale] * self.width))
+        if noisy:
+            value = builder.fadd(value, self._from_frames("noise", number, lane))
+        return Vector(builder, builder.fptrunc(value, ir.VectorType(ir.FloatType(), self.width)))
+
+    def _from_frames(self, field: str, row: int, lane: Any) -> Any:
+        builder, columns = self.builder, self.frames_type.typeof(field).shape[-1]
+        offset = self.frames_type.offset(field) + 8 * columns * row
+        if columns == LANES:
+            doubles = ir.VectorType(ir.DoubleType(), self.width)
+            return builder.load(self._pointer(self.frames, offset, doubles, lane), align=8)
+        single = ir.VectorType(ir.DoubleType(), 1)  # one course for all
+        value = builder.load(self._pointer(self.frames, offset, single, _index(0)), align=8)
+        return builder.shuffle_vector(value, value, ir.VectorType(ir.IntType(32), self.width)(None))
 
     def _dense(self, inputs: list[Vector], units: int, row: int, lane: Any) -> list[Vector]:
         """A small layer is written out and stays in registers; a large one is a loop."""

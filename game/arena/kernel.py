@@ -15,15 +15,19 @@ from game.arena.bench import (
     act,
     aligned,
     bench_layout,
+    delay_actions,
     log_actions,
     seat_brain,
     seat_living,
     unseat,
 )
+from game.arena.bins import Bins, Cuts, look_up
 from game.arena.forward import decide
 from game.world.course import FRAME, Tape, unfold
 from game.world.courses import Courses
-from game.world.lanes import Records, copy_lane, one_lane, side_by_side
+from game.world.lanes import Record, Records, copy_lane, one_lane, rule, side_by_side
+from game.world.perception import blur, look_further, looks_further
+from game.world.reaction import draw_lag
 
 Weights = NDArray[np.float32]
 
@@ -35,7 +39,7 @@ _building = Lock()
 
 
 def advance(
-    anatomy: Anatomy,
+    anatomy: Anatomy | Bins,
     weights: Weights,
     dinos: Records,
     courses: Courses,
@@ -47,10 +51,11 @@ def advance(
 
     Either there is one course and each dino has its own row of `weights`, or there is one row
     and each dino has its own course. Those who have crashed stay as they are. A shared course
-    stops some way after the last crash. A `log` of shape (dinos, frames) receives the actions.
+    stops some way after the last crash. A `log`, (dinos, frames), receives the keys pressed.
     It is faster if the dinos need not be `observed` (see `game.world.dino.observe`).
     """
-    shared = len(courses) == 1
+    is_table = isinstance(anatomy, Bins)
+    shared = len(courses) == 1 and not is_table
     if (len(weights), len(courses)) not in [(len(dinos), 1), (1, len(dinos))]:
         raise ValueError("each dino needs its own brain or its own course")
     if weights.shape[1] != anatomy.parameter_count:
@@ -61,16 +66,24 @@ def advance(
         track = one_lane(np.empty(min(frames, LONGEST_STRETCH), FRAME))
     else:
         track = aligned(side_by_side(FRAME, LANES))
-    bench = aligned(bench_layout(anatomy))
+    sizes = (1, 1) if isinstance(anatomy, Bins) else (anatomy.parameter_count, max(anatomy.sizes))
+    bench = aligned(bench_layout(*sizes))
     state, tape, draws = one_lane(courses.state), courses.tape, courses.draws
     with _building:
-        play = _kernel(anatomy, shared)
+        play = _kernel(anatomy, shared, courses.rules.noise > 0, courses.rules.delay > 0)
     play(weights, one_lane(dinos), state, tape, draws, frames, bench, track, log, observed)
 
 
 @cache
-def _kernel(anatomy: Anatomy, shared: bool) -> Callable[..., None]:
-    anatomy_json = msgspec.json.encode(anatomy).decode()
+def _kernel(anatomy: Anatomy | Bins, shared: bool, noisy: bool, late: bool) -> Callable[..., None]:
+    """Numba leaves out the branches that these constants rule out."""
+    plan_json = msgspec.json.encode((anatomy, noisy)).decode()
+    is_table, further, sensors = (
+        isinstance(anatomy, Bins),
+        looks_further(anatomy.sensors),
+        len(anatomy.sensors),
+    )
+    gauges, axes = anatomy.cuts() if isinstance(anatomy, Bins) else (np.empty((0, 0)),) * 2
 
     def play(
         weights: Weights,
@@ -85,7 +98,7 @@ def _kernel(anatomy: Anatomy, shared: bool) -> Callable[..., None]:
         observed: bool,
     ) -> None:
         bench = benches[0]
-        if not shared:
+        if not shared and not is_table:
             for lane in range(LANES):
                 seat_brain(bench, weights, 0, lane)
         played, anyone_played = 0, True
@@ -93,6 +106,8 @@ def _kernel(anatomy: Anatomy, shared: bool) -> Callable[..., None]:
             stretch = min(max(played // 2, SHORTEST_STRETCH), LONGEST_STRETCH, frames - played)
             if shared:
                 for at in range(stretch):
+                    if further or noisy or late:
+                        _foresee(courses[0], track[at], further, sensors * noisy, late)
                     unfold(courses[0], track[at], tape, draws)
             waiting, anyone_played = 0, False
             while waiting < len(dinos):
@@ -107,8 +122,15 @@ def _kernel(anatomy: Anatomy, shared: bool) -> Callable[..., None]:
                 while seated > 0:
                     frame = track[at if shared else 0]
                     if not shared:
+                        if further or noisy or late:
+                            _foresee(bench.courses, frame, further, sensors * noisy, late)
                         unfold(bench.courses, frame, tape, draws)
-                    decide(bench, frame, anatomy_json)
+                    if is_table:
+                        look_up(Cuts(gauges, axes), weights[0], frame, bench)
+                    else:
+                        decide(bench, frame, plan_json)
+                    if late:
+                        delay_actions(bench, frame)
                     if len(log):
                         log_actions(bench, log, played + at)
                     at += 1
@@ -116,4 +138,15 @@ def _kernel(anatomy: Anatomy, shared: bool) -> Callable[..., None]:
                         seated -= unseat(bench, frame, dinos, courses, at, at == stretch)
             played += stretch
 
-    return compiled(play, anatomy_json, shared)
+    return compiled(play, plan_json, shared, late)
+
+
+@rule
+def _foresee(
+    courses: Record, frames: Record, further: bool, noisy_sensors: int, late: bool
+) -> None:
+    if further:
+        look_further(courses, frames)
+    blur(courses, frames, noisy_sensors)
+    if late:
+        draw_lag(courses, frames)

@@ -13,6 +13,7 @@ from numpy.typing import ArrayLike, NDArray
 from brain.errors import InputError, check_count, check_finite
 from game.arena.anatomy import DEFAULT_ANATOMY, Anatomy
 from game.arena.bench import LANES
+from game.arena.bins import Bins
 from game.arena.kernel import Weights, advance
 from game.arena.limits import MAX_FRAMES, MAX_THREADS
 from game.world.courses import Courses
@@ -46,7 +47,7 @@ def check_seeds(seeds: ArrayLike) -> NDArray[np.uint64]:
 
 
 def race(
-    anatomy: Anatomy,
+    anatomy: Anatomy | Bins,
     weights: Weights,
     courses: Courses,
     frames: int | NDArray[np.int64],
@@ -61,7 +62,7 @@ def race(
     fields = fields or DINO.names or ()
     results = np.zeros((len(weights), len(courses)), [(name, DINO[name]) for name in fields])
     lengths = np.broadcast_to(frames, len(courses))
-    threads = _cores() if threads is None else check_count("threads", threads, 1, MAX_THREADS)
+    threads = cores() if threads is None else check_count("threads", threads, 1, MAX_THREADS)
     threads = min(threads, math.ceil(len(weights) * int(lengths.sum()) / _STEPS_A_THREAD))
     if not threads:
         return results
@@ -100,7 +101,12 @@ def _parts(count: int, parts: int, multiple: int = 1) -> list[slice]:
 
 
 def _play(
-    anatomy: Anatomy, weights: Weights, courses: Courses, frames: int, observed: bool, stop: Event
+    anatomy: Anatomy | Bins,
+    weights: Weights,
+    courses: Courses,
+    frames: int,
+    observed: bool,
+    stop: Event,
 ) -> Records:
     dinos = new_dinos(max(len(weights), len(courses)))
     while frames and (living := len(dinos) - int(dinos["crashed"].sum())) and not stop.is_set():
@@ -125,5 +131,5 @@ def _run(work: Callable[[Event], None], threads: int) -> None:
             stop.set()
 
 
-def _cores() -> int:
+def cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

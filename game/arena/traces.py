@@ -24,6 +24,7 @@ from game.world.course import score
 from game.world.courses import Courses
 from game.world.dino import new_dinos
 from game.world.draws import seeded_draw
+from game.world.rules import CHROME, Rules
 from game.world.shapes import SHAPES, STANDARD_X
 
 Actions = NDArray[np.uint8]
@@ -78,6 +79,8 @@ def record(course: Courses, actions: Actions, name: str = "simulated") -> dict[s
     }
     if (reel.frames["dt"] != STANDARD_DT).any():
         trace["dt"] = reel.frames["dt"].tolist()
+    if changes := course.rules.without_handicaps().changes():  # the actions are the keys pressed
+        trace["rules"] = changes
     return trace
 
 
@@ -119,6 +122,7 @@ class _Inputs(msgspec.Struct):
     draws: list[float]
     dino_x: int = STANDARD_X
     dt: list[float] | None = None
+    rules: Rules = CHROME
 
 
 def read_trace(path: Path) -> tuple[Courses, Actions]:
@@ -131,7 +135,9 @@ def read_trace(path: Path) -> tuple[Courses, Actions]:
         raise InputError(f"{path} is damaged or not a trace: {error}") from None
     try:
         actions = _check_actions(saved.actions)
-        course = _course(len(actions), None, saved.draws, saved.dt, saved.dino_x)
+        course = _course(
+            len(actions), None, saved.draws, saved.dt, saved.dino_x, saved.rules.without_handicaps()
+        )
         played = course.copy()
         if not len(film(new_dinos(1), played, actions[None])):
             raise InputError("it has no frames")
@@ -154,13 +160,18 @@ def _check_actions(actions: str | Sequence[int] | NDArray[Any]) -> Actions:
 
 
 def _course(
-    frames: int, seed: int | None, draws: ArrayLike | None, times: ArrayLike | None, dino_x: int
+    frames: int,
+    seed: int | None,
+    draws: ArrayLike | None,
+    times: ArrayLike | None,
+    dino_x: int,
+    rules: Rules = CHROME,
 ) -> Courses:
     if seed is None:
         seed = secrets.randbits(63) if draws is None else 0
     elif draws is not None:
         raise InputError("give a seed or draws, not both")
-    course = Courses.from_seeds(check_seeds([seed]))
+    course = Courses.from_seeds(check_seeds([seed]), rules=rules)
     course.state["dino_x"] = check_count("dino_x", dino_x, 0, MAX_DINO_X)
     if draws is not None:
         given = check_finite("draws", draws).copy()

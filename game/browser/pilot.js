@@ -19,17 +19,28 @@
   }
 
   function measure() {
-    const { xPos, yPos } = game.tRex;
-    const next = game.horizon.obstacles.find((one) => one.xPos + one.width > xPos);
-    const height = next?.typeConfig.height ?? 0;
-    return {
-      distance: next ? next.xPos - xPos : 600,
-      width: next?.width ?? 0,
-      height,
-      clearance: next ? 140 - next.yPos - height : 0,
-      speed: game.currentSpeed,
-      y: yPos,
-    };
+    const { xPos, yPos, jumpVelocity } = game.tRex;
+    const ahead = game.horizon.obstacles.filter((one) => one.xPos + one.width > xPos);
+    const seen = { speed: game.currentSpeed, y: yPos, v: jumpVelocity };
+    ["", "next_"].forEach((prefix, index) => {
+      const one = ahead[index];
+      seen[`${prefix}distance`] = one ? one.xPos - xPos : 600;
+      seen[`${prefix}width`] = one?.width ?? 0;
+      seen[`${prefix}height`] = one?.typeConfig.height ?? 0;
+      seen[`${prefix}clearance`] = one ? 140 - one.yPos - one.typeConfig.height : 0;
+    });
+    seen.time_to_contact = (seen.distance - 44) / (60 * seen.speed);
+    return seen;
+  }
+
+  // A brain that learnt with a reaction time decides early, so it is given that time here too.
+  function late(decision) {
+    const now = game.runningTime;
+    const error = ([time]) => Math.abs(now - time - brain.delay);
+    if (!(decisions.at(-1)?.[0] <= now)) decisions = [[now - 1, IDLE]];
+    decisions.push([now, decision]);
+    while (decisions.length > 1 && error(decisions[1]) <= error(decisions[0])) decisions.shift();
+    return decisions[0][1];
   }
 
   function softmax(sums) {
@@ -86,13 +97,13 @@
     if (pilot.inCharge && !game.crashed) {
       status = "paused";
       if (game.playing) {
-        hold(think(brain.sensors.map(([, field, zero, gain]) => (seen[field] - zero) * gain)));
+        hold(late(think(brain.sensors.map(([, field, zero, gain]) => (seen[field] - zero) * gain))));
         status = ACTIONS[held];
       }
     }
     const lines = brain.sensors.map(([label, field, zero, gain]) => {
       const value = (seen[field] - zero) * Math.sign(gain) + 0;
-      return label.padEnd(12) + value.toFixed(1).padStart(7);
+      return label.padEnd(13) + value.toFixed(1).padStart(7);
     });
     if (game.dimensions.width !== 600) lines.push("The field is not 600 wide:", "widen the window and reload.");
     readout.data = [...lines, "", status].join("\n");
@@ -128,7 +139,7 @@
   const readout = element("pre", panel, "margin:8px 0;font:inherit").appendChild(new Text());
   const button = element("button", panel, "padding:4px 14px;margin:0;float:none;font:inherit", "Stop");
 
-  let [held, waited, request] = [IDLE, PATIENCE - 1, 0];
+  let [held, waited, request, decisions] = [IDLE, PATIENCE - 1, 0, []];
   const pilot = (window.dinoevo = {
     inCharge,
     think,

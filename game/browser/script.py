@@ -8,6 +8,7 @@ from typing import Self
 from brain.activations import ELEMENTWISE
 from brain.tracing import Traced
 from game.arena.brains import Brain
+from game.world.rules import Rules
 from game.world.sensors import SENSORS
 
 _INFIX = {"add": "+", "subtract": "-", "multiply": "*", "divide": "/"}
@@ -31,12 +32,18 @@ def source(name: str) -> str:
     return (files("game.browser") / name).read_text("utf-8")
 
 
+def rules_in_browser(brain: Brain) -> Rules:
+    """Chrome's, and of the brain's handicaps only a steady delay of whole standard frames."""
+    return Rules(delay=round(brain.rules.delay * 60 / 1000) * 1000 / 60)
+
+
 def pilot_script(brain: Brain, name: str) -> str:
     anatomy = brain.anatomy
     sensors = [SENSORS[sensor] for sensor in anatomy.sensors]
     data = {
         "name": name,
         "sensors": [[s.label, s.field, s.zero, 1 / s.scale] for s in sensors],
+        "delay": rules_in_browser(brain).delay,
         "sizes": anatomy.sizes,
         "weights": [float(str(weight)) for weight in brain.weights],  # the shortest exact digits
     }

@@ -9,7 +9,7 @@ import numpy as np
 
 from game.arena.brains import Brain
 from game.browser.driver import Standing, board, dino_page, play_run
-from game.browser.script import pilot_script
+from game.browser.script import pilot_script, rules_in_browser
 from game.world.course import score
 from game.world.courses import Courses, course_seeds
 from game.world.draws import seeded_draw
@@ -54,7 +54,8 @@ async def trials(
                 count = 100 + (plan.frames or ENDLESS_FRAMES) // 4  # a course uses about 1 in 14
                 draws = seeded_draw(seed, np.arange(count)).tolist()
                 if plan.fast and plan.frames:
-                    predicted = _predict(brain, Courses.from_seeds(seed), plan.frames)
+                    course = Courses.from_seeds(seed, rules=rules_in_browser(brain))
+                    predicted = _predict(brain, course, plan.frames)
             end = await play_run(page, draws, plan.frames, plan.fast, progress)
             yield Trial(Ending(end.frames, end.score, end.crashed), predicted, end, version)
 

@@ -8,13 +8,19 @@ from cyclopts import App, CycloptsError, Parameter
 
 from brain.errors import InputError
 from game.cli.chrome import chrome
+from game.cli.config import config
 from game.cli.evaluate import evaluate
 from game.cli.export import export
 from game.cli.flags import BadFlag
+from game.cli.grid import grid
 from game.cli.info import info
+from game.cli.mdp import mdp
 from game.cli.output import Failure
 from game.cli.play import play
+from game.cli.plot import plot
+from game.cli.qlearn import qlearn
 from game.cli.replay import replay
+from game.cli.sweep import sweep
 from game.cli.teach import teach
 from game.cli.train import train
 from game.cli.watch import watch
@@ -47,6 +53,12 @@ COMMANDS: dict[str, Callable[..., None]] = {
     "export": export,
     "teach": teach,
     "info": info,
+    "config": config,
+    "sweep": sweep,
+    "plot": plot,
+    "qlearn": qlearn,
+    "mdp": mdp,
+    "grid": grid,
 }
 for order, (name, command) in enumerate(COMMANDS.items()):
     app.command(command, name=name, sort_key=order)

@@ -15,14 +15,14 @@ MAX_CONTESTANTS = 100
 
 
 def named_players(paths: Sequence[Path | None]) -> dict[str, "Player"]:
-    from game.arena.brains import Brain
+    from game.arena.loading import load_player
 
     check_count("the number of brains", len(paths), 0, MAX_CONTESTANTS)
     players: dict[str, Player] = {}
     for path in paths or [None]:
         stem = brain_name(path)
         names = [stem, *(f"{stem} ({copy})" for copy in range(2, len(paths) + 1))]
-        players[next(name for name in names if name not in players)] = Brain.load(path)
+        players[next(name for name in names if name not in players)] = load_player(path)
     return players
 
 

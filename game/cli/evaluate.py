@@ -5,9 +5,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 from brain.errors import InputError, check_count
+from game.arena.games import changed_rules, screens
 from game.arena.limits import MAX_COURSES, MAX_TRACE_FRAMES
-from game.cli.flags import BrainPath, Frames, Hz, Json, Seed, Threads, screens, whole
-from game.cli.output import Output
+from game.cli.flags import BrainPath, Frames, GameFlags, Hz, Json, Seed, Threads, whole
+from game.cli.output import Output, table_of
 
 if TYPE_CHECKING:
     from game.arena.evaluation import Evaluation
@@ -24,6 +25,7 @@ def evaluate(
     traces: Path | None = None,
     threads: Threads = None,
     json: Json = False,
+    game: GameFlags = None,
 ) -> None:
     """Play unseen courses, and report survival, scores and what killed the brain.
 
@@ -33,15 +35,14 @@ def evaluate(
         seed: Chooses the courses.
         traces: Write every run, frame by frame, into this new or empty folder.
     """
-    from rich.progress import track
-
     from game.arena import evaluation
-    from game.arena.brains import Brain
+    from game.arena.loading import load_player
     from game.arena.traces import write_trace
     from game.world.courses import Courses, course_seeds
 
-    output, player = Output(json), Brain.load(brain)
-    unseen = Courses.from_seeds(course_seeds(seed, courses), screens(hz), player.rules)
+    output, player = Output(json), load_player(brain)
+    rules = changed_rules(player.rules, game or {})
+    unseen = Courses.from_seeds(course_seeds(seed, courses), screens(hz, rules), rules)
     if traces:
         check_count("with --traces, --frames", frames, 1, MAX_TRACE_FRAMES)
         traces.mkdir(parents=True, exist_ok=True)
@@ -49,28 +50,25 @@ def evaluate(
             raise InputError(f"{traces} already holds traces: choose another folder")
     with output.console.status("Playing"):
         result = evaluation.judge(player, unseen, frames, threads)
-    clocks = {None: "standard frames", "mixed": "frames on mixed screens"}
-    report(result, clocks.get(hz and hz.lower(), f"frames at {hz} Hz"), output)
+    report(result, output, hz)
     if traces:
         runs = evaluation.traces(player, unseen, frames)
-        quiet = not output.console.is_terminal
-        for trace in track(
-            runs, "Tracing", courses, console=output.console, transient=True, disable=quiet
-        ):
+        for trace in output.track(runs, "Tracing", courses):
             write_trace(traces / f"{trace['name']}.json.gz", trace)
         output.say(f"Traces are in {traces}")
     output.result(result)
 
 
-def report(result: "Evaluation", clock: str, output: Output) -> None:
-    from rich.box import SIMPLE_HEAD
-    from rich.table import Table
-
+def report(result: "Evaluation", output: Output, hz: int | str | None = None) -> None:
     low, high = result.interval
+    clocks: dict[object, str] = {None: "standard frames", "mixed": "frames on mixed screens"}
+    clock = clocks.get(hz, f"frames at {hz} Hz")
     output.say(
         f"Survived {result.survived:,} of {result.courses:,} courses of {result.frames:,} {clock}",
         "bold",
     )
+    if result.rules.changes():
+        output.say(f"Game      {result.rules}")
     output.say(f"Survival  {result.survival:.2%} (95% interval {low:.2%} to {high:.2%})")
     output.say("Score     " + ", ".join(f"{name} {n:,.0f}" for name, n in result.score.items()))
     if not result.deaths:
@@ -80,9 +78,7 @@ def report(result: "Evaluation", clock: str, output: Output) -> None:
     for deaths in result.deaths:
         totals[deaths.obstacle] += deaths.count
     speeds = sorted({deaths.speed for deaths in result.deaths})
-    table = Table("Killed by", box=SIMPLE_HEAD, pad_edge=False)
-    for heading in ("all", f"at speed {speeds[0]}", *map(str, speeds[1:])):
-        table.add_column(heading, justify="right")
+    table = table_of(["Killed by"], ["all", f"at speed {speeds[0]}", *map(str, speeds[1:])])
     for obstacle, total in totals.most_common():
         table.add_row(obstacle, str(total), *(str(counts.get((obstacle, s), "")) for s in speeds))
-    output.console.print(table)
+    output.show(table)

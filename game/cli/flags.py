@@ -7,21 +7,11 @@ from typing import TYPE_CHECKING, Annotated, Any, TypeAlias, TypedDict
 
 from cyclopts import Parameter, Token
 
-from brain.errors import InputError, check_count
-from game.arena.limits import MAX_FRAMES, MAX_HZ, MAX_SEED, MAX_THREADS, MIN_HZ
-from game.training.settings import CHOICES, PRESETS, Settings
-from game.world.clocks import SCREEN_MIX, STANDARD
-
-
-def whole_number(name: str, text: str) -> int:
-    try:
-        return int(text)
-    except ValueError:
-        raise InputError(f"{name} must be a whole number, not {text!r}") from None
-
-
-def whole_numbers(name: str, text: str) -> tuple[int, ...]:
-    return tuple(whole_number(f"each of {name}", part) for part in text.replace(",", " ").split())
+from brain.errors import InputError, check_count, whole_number, whole_numbers
+from brain.files import check_folder
+from game.arena.limits import MAX_FRAMES, MAX_SEED, MAX_THREADS
+from game.training.settings import SHORTHANDS, Settings, describe
+from game.world.rules import BOUNDS
 
 
 def whole(least: int, most: int) -> Parameter:
@@ -43,12 +33,10 @@ class BadFlag(Exception):
     """Not a ValueError, which Cyclopts would put into words of its own."""
 
 
-def screens(hz: str | None) -> tuple[int, ...]:
-    if hz is None:
-        return (STANDARD,)
-    if hz.lower() == "mixed":
-        return SCREEN_MIX
-    return (check_count("--hz", whole_number("--hz", hz), MIN_HZ, MAX_HZ),)
+def check_picture(path: Path, endings: tuple[str, ...] = (".png", ".svg")) -> None:
+    if path.suffix.lower() not in endings:
+        raise InputError(f"{path} must end in {' or '.join(endings)}")
+    check_folder(path)
 
 
 Json: TypeAlias = Annotated[
@@ -66,8 +54,9 @@ Threads: TypeAlias = Annotated[
 Seed: TypeAlias = Annotated[int, whole(0, MAX_SEED)]
 Frames: TypeAlias = Annotated[int, whole(1, MAX_FRAMES)]
 Hz: TypeAlias = Annotated[
-    str | None,
+    Any,
     Parameter(help="A real screen's refresh rate, or mixed. Standard frames if left out."),
+    _parsed(lambda flag, text: "mixed" if text.lower() == "mixed" else whole_number(flag, text)),
 ]
 BrainPath: TypeAlias = Annotated[
     Path | None, Parameter(help="A brain file or a run folder. The bundled champion if left out.")
@@ -76,17 +65,15 @@ BrainPath: TypeAlias = Annotated[
 
 def _setting_flag(field: dataclasses.Field[Any]) -> Any:
     """A flag that is absent unless it is given, so that it can override a file."""
-    text = field.metadata["help"]
-    if field.name in CHOICES:
-        text += f" One of: {', '.join(CHOICES[field.name])}."
-    default = field.default
-    if default not in (None, dataclasses.MISSING):
+    text = describe(field)
+    if field.default not in (None, dataclasses.MISSING):
+        listed = field.default if isinstance(field.default, tuple) else [field.default]
         text += (
-            f" [default: {','.join(map(str, default)) if isinstance(default, tuple) else default}]"
+            f" [default: {'default' if field.name == 'sensors' else ','.join(map(str, listed))}]"
         )
-    described = Parameter(help=text, group="Settings")
-    if field.name == "hidden":
-        return Annotated[Hidden, described]
+    described = Parameter(help=text, group="Game" if field.name in BOUNDS else "Settings")
+    if isinstance(field.default, tuple):
+        return Annotated[str, described, Parameter(metavar="LIST")]
     if field.type in (int, int | None):
         return Annotated[int, described, _parsed(whole_number)]
     return Annotated[field.type, described]
@@ -94,14 +81,16 @@ def _setting_flag(field: dataclasses.Field[Any]) -> Any:
 
 if TYPE_CHECKING:
     _SettingFlags: TypeAlias = Mapping[str, Any]
+    _GameFlags: TypeAlias = Mapping[str, Any]
 else:
-    _flags = {f.name: _setting_flag(f) for f in dataclasses.fields(Settings) if f.metadata}
-    _flags["preset"] = Annotated[
-        str, Parameter(help=f"Defaults for teaching: {' or '.join(PRESETS)}.", group="Settings")
-    ]
-    _flags["from"] = Annotated[
-        Path, Parameter(help="Start from this brain and mutated copies of it.", group="Settings")
-    ]
+    _flags = {"challenge": Annotated[str, Parameter(help=SHORTHANDS["challenge"], group="Game")]}
+    _flags |= {f.name: _setting_flag(f) for f in dataclasses.fields(Settings) if f.metadata}
+    _flags["preset"] = Annotated[str, Parameter(help=SHORTHANDS["preset"], group="Settings")]
+    _flags["from"] = Annotated[Path, Parameter(help=SHORTHANDS["from"], group="Settings")]
     _SettingFlags = TypedDict("_SettingFlags", _flags, total=False)
+    _GameFlags = TypedDict(
+        "_GameFlags", {n: _flags[n] for n in ("challenge", *BOUNDS)}, total=False
+    )
 
 SettingFlags: TypeAlias = Annotated[_SettingFlags | None, Parameter(name="*")]
+GameFlags: TypeAlias = Annotated[_GameFlags | None, Parameter(name="*")]

@@ -4,13 +4,18 @@ import json
 import os
 import shlex
 import subprocess
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import msgspec
 from rich.console import Console
+
+if TYPE_CHECKING:
+    from rich.table import Table
+
+Item = TypeVar("Item")
 
 
 class Failure(Exception):
@@ -25,12 +30,38 @@ class Output:
         self.console = Console(stderr=as_json, markup=False, highlight=False, emoji=False)
 
     def say(self, text: str = "", style: str | None = None) -> None:
-        printable = "".join(c if c.isprintable() or c == "\n" else ascii(c)[1:-1] for c in text)
-        self.console.print(printable, style=style, soft_wrap=True)
+        self.console.print(printable(text), style=style, soft_wrap=True)
+
+    def show(self, table: "Table") -> None:
+        """In a narrow terminal its lines run on, since a number that is cut short misleads."""
+        needed = self.console.measure(table, options=self.console.options.update_width(10_000))
+        table.width = needed.maximum if needed.maximum > self.console.width else None
+        self.console.print(table, crop=False)
+
+    def track(self, items: Iterable[Item], doing: str, count: int) -> Iterable[Item]:
+        """With a progress bar, if this is a terminal."""
+        from rich.progress import track
+
+        quiet = not self.console.is_terminal
+        return track(items, doing, count, console=self.console, transient=True, disable=quiet)
 
     def result(self, value: Any) -> None:
         if self.as_json:
             Console().out(json.dumps(msgspec.to_builtins(value)), highlight=False)
+
+
+def printable(text: str) -> str:
+    """With control characters written out, so that they cannot steer the terminal."""
+    return "".join(c if c.isprintable() or c == "\n" else ascii(c)[1:-1] for c in text)
+
+
+def table_of(words: Iterable[str], numbers: Iterable[str] = ()) -> "Table":
+    """Columns of words, and then columns of numbers."""
+    from rich.box import SIMPLE_HEAD
+    from rich.table import Column, Table
+
+    right = (Column(heading, justify="right") for heading in numbers)
+    return Table(*words, *right, box=SIMPLE_HEAD, pad_edge=False)
 
 
 @contextmanager

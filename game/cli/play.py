@@ -6,7 +6,7 @@ from typing import Annotated
 from brain.errors import InputError
 from game.arena.limits import MAX_SEED
 from game.cli.contestants import named_players, open_window
-from game.cli.flags import Switch, whole
+from game.cli.flags import GameFlags, Switch, whole
 
 
 def play(
@@ -14,6 +14,7 @@ def play(
     alone: Switch = False,
     seed: Annotated[int | None, whole(0, MAX_SEED)] = None,
     traces: Path | None = None,
+    game: GameFlags = None,
 ) -> None:
     """Play the game yourself, against brains on the same course.
 
@@ -29,7 +30,7 @@ def play(
     if alone and brains:
         raise InputError("--alone does not go with brains to race")
     rivals = {} if alone else named_players(brains)
-    common_rules(list(rivals.values()))
+    rules = common_rules(list(rivals.values()), game or {})
     if traces:
         traces.mkdir(parents=True, exist_ok=True)
-    open_window(lambda shell: Play(shell, rivals, seed, traces))
+    open_window(lambda shell: Play(shell, rivals, rules, seed, traces))

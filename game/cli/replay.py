@@ -1,13 +1,14 @@
 """dino replay"""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
-from brain.errors import InputError, check_count, check_number
+from brain.errors import InputError, check_count, check_number, whole_numbers
+from game.arena.games import screens
 from game.arena.limits import MAX_TRACE_FRAMES
 from game.cli.contestants import MAX_CONTESTANTS, named_players, open_window
-from game.cli.flags import Hz, Seed, screens, whole, whole_numbers
+from game.cli.flags import GameFlags, Hz, Seed, check_picture, whole
 from game.cli.output import Output
 
 if TYPE_CHECKING:
@@ -27,6 +28,7 @@ def replay(
     start: Annotated[int, whole(1, MAX_TRACE_FRAMES)] = 1,
     record: Path | None = None,
     seconds: float = 12,
+    game: GameFlags = None,
 ) -> None:
     """Replay brains, or a trace, on a timeline.
 
@@ -40,11 +42,9 @@ def replay(
         seconds: The length of that GIF.
     """
     check_number("--seconds", seconds, 0.1, MAX_CLIP_SECONDS)
-    if record and record.suffix.lower() != ".gif":
-        raise InputError(f"--record writes a GIF, so {record} must end in .gif")
-    if record and not record.parent.is_dir():
-        raise InputError(f"there is no folder {record.parent} to write the GIF in")
-    prepare = _preparation(sources, generations, seed, frames, screens(hz))
+    if record:
+        check_picture(record, (".gif",))
+    prepare = _preparation(sources, generations, seed, frames, hz, game or {})
 
     def cued() -> "Replay":
         scene = prepare()
@@ -61,7 +61,12 @@ def replay(
 
 
 def _preparation(
-    sources: Sequence[Path], generations: str | None, seed: int, frames: int, rates: tuple[int, ...]
+    sources: Sequence[Path],
+    generations: str | None,
+    seed: int,
+    frames: int,
+    hz: Hz,
+    game: Mapping[str, Any],
 ) -> Callable[[], "Replay"]:
     """Read the files now, and leave the slow part until the window is open."""
     from game.arena.players import actions_on, common_rules
@@ -70,12 +75,15 @@ def _preparation(
     from game.world.courses import Courses
 
     if generations is None and len(sources) == 1 and is_trace(sources[0]):
+        if game or hz:
+            raise InputError("a trace is replayed as it was recorded, so its game cannot change")
         recorded, actions = read_trace(sources[0])
         return lambda: Replay(recorded, [sources[0].name.split(".json")[0]], actions[None], [None])
     named = named_players(sources) if generations is None else _winners(sources, generations)
     players = list(named.values())
     check_count("brains times --frames", len(players) * frames, 1, MAX_FILMED_STEPS)
-    course = Courses.from_seeds([seed], rates, common_rules(players))
+    rules = common_rules(players, game)
+    course = Courses.from_seeds([seed], screens(hz, rules), rules)
     return lambda: Replay(course, list(named), actions_on(course, players, frames), players)
 
 

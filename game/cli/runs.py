@@ -10,7 +10,7 @@ from cyclopts import Parameter
 from brain.errors import InputError
 from game.cli.flags import Json, Threads
 from game.cli.output import Output, quoted
-from game.training.settings import with_preset
+from game.training.settings import spelt_out
 from game.training.settings_file import read_values
 
 if TYPE_CHECKING:
@@ -33,9 +33,7 @@ class RunFlags:
             raise InputError(
                 "a resumed run stays in its folder, so --out does not go with --resume"
             )
-        return with_preset(read_values(self.config) if self.config else {}) | with_preset(
-            flags or {}
-        )
+        return spelt_out(read_values(self.config) if self.config else {}) | spelt_out(flags or {})
 
     def open(self, values: Mapping[str, Any]) -> "Run":
         from game.training.run import Run

@@ -4,6 +4,7 @@ from pathlib import Path
 from typing import Annotated
 
 from brain.errors import InputError
+from brain.files import check_new
 from game.cli.evaluate import report
 from game.cli.flags import Hidden, Json, Seed, whole
 from game.cli.output import Output, quoted
@@ -37,8 +38,7 @@ def teach(
     from game.world.courses import Courses, course_seeds
 
     output, anatomy = Output(json), Anatomy(hidden=hidden, activation=activation.lower())
-    if out.exists():
-        raise InputError(f"{out} already exists: choose another --out")
+    check_new(out)
     files = [
         file
         for path in traces
@@ -53,7 +53,7 @@ def teach(
         agreement = teaching.agreement(brain, lessons)
         result = judge(brain, Courses.from_seeds(course_seeds(0, COURSES)), FRAMES)
     output.say(f"It agrees with the player on {agreement:.1%} of {len(lessons.actions):,} frames.")
-    report(result, "standard frames", output)
+    report(result, output)
     output.say(f"It is in {out}")
     output.say(f"Next: dino replay {quoted(out)}")
     output.say(f"      dino train --from {quoted(out)}")

@@ -12,10 +12,12 @@ from brain.compiling import compiled
 from game.arena.anatomy import Anatomy
 from game.arena.kernel import Weights
 from game.arena.races import race
-from game.world.clocks import SCREEN_MIX
+from game.world.clocks import SCREEN_MIX, STANDARD_DT
 from game.world.course import FRAME, Tape, look, unfold
 from game.world.courses import Courses
 from game.world.lanes import Records, one_lane
+from game.world.rules import CHROME, Rules
+from game.world.shapes import FIELD_WIDTH
 
 DRILL = np.dtype([("seed", "u8"), ("frame", "i8")])
 DRILL_MS, LEAD_MS = 4000, 3000
@@ -48,7 +50,8 @@ def choose_drills(count: int, crashes: Records, rng: np.random.Generator) -> Rec
 class DrillGround:
     """Sets drills. It remembers where they start, since winding a course on takes time."""
 
-    def __init__(self) -> None:
+    def __init__(self, rules: Rules = CHROME) -> None:
+        self._rules = rules
         self._starts: dict[tuple[int, int], np.void] = {}
 
     def mark(
@@ -62,13 +65,14 @@ class DrillGround:
 
     def cue(self, drills: Records) -> tuple[Courses, NDArray[np.int64]]:
         """Each drill's course at its start, and its length in frames."""
-        courses, keys = Courses.from_seeds(drills["seed"], SCREEN_MIX), drills.tolist()
+        courses, keys = Courses.from_seeds(drills["seed"], SCREEN_MIX, self._rules), drills.tolist()
         for index, key in enumerate(keys):
             courses.state[index] = self._starts.pop(key, courses.state[index])
         frame_ms = courses.typical_frame_ms()
         starts = drills["frame"] - (LEAD_MS / frame_ms).astype(np.int64)
+        room = ROOM_FRAMES + (self._rules.delay + self._rules.jitter) / STANDARD_DT
         scratch = one_lane(np.empty(1, FRAME))
-        _wind(one_lane(courses.state), courses.tape, courses.draws, starts, scratch)
+        _wind(one_lane(courses.state), courses.tape, courses.draws, starts, room, scratch)
         self._starts |= zip(keys, courses.state.copy(), strict=True)
         for stale in list(self._starts)[: -2 * KEPT_CRASHES]:
             del self._starts[stale]
@@ -84,7 +88,12 @@ def worths(passes: NDArray[np.bool_]) -> NDArray[np.float64]:
 
 @compiled
 def _wind(
-    courses: Records, tape: Tape, draws: Tape, starts: NDArray[np.int64], scratch: Records
+    courses: Records,
+    tape: Tape,
+    draws: Tape,
+    starts: NDArray[np.int64],
+    room: float,
+    scratch: Records,
 ) -> None:
     """Wind each course on to its start, and further until a dino there has room to react."""
     frame = scratch[0]
@@ -93,6 +102,6 @@ def _wind(
         while True:
             if course.frame[0] >= starts[index]:
                 look(course, frame, 0)
-                if frame.distance[0] >= ROOM_FRAMES * course.speed[0]:
+                if frame.distance[0] >= min(room * course.speed[0], FIELD_WIDTH):
                     break
             unfold(course, frame, tape, draws)

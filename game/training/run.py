@@ -1,28 +1,27 @@
 """A run: a trainer, and the folder that holds all it has achieved."""
 
-import itertools
 import math
 import time
 from collections.abc import Mapping
-from contextlib import suppress
 from pathlib import Path
 from typing import Any, Self
 
 import msgspec
-from filelock import FileLock, Timeout
+from filelock import BaseFileLock
 
 from brain.errors import InputError
 from brain.files import write_atomically
 from game.arena.brains import Brain
 from game.arena.files import BEST_FILE
 from game.training.checkpoint import load_checkpoint, save_checkpoint
+from game.training.folders import claim, is_unused, new_folder
+from game.training.history import HISTORY_FILE
 from game.training.reports import Champion, Report, Summary
-from game.training.settings import Settings
+from game.training.settings import Settings, spelt_out
 from game.training.settings_file import read_values, write_settings
 from game.training.trainer import Trainer
 
-SETTINGS_FILE, HISTORY_FILE, CHECKPOINT_FILE = "settings.toml", "history.csv", "checkpoint.npz"
-START_FILE, LOCK_FILE = "start.json", ".lock"
+SETTINGS_FILE, CHECKPOINT_FILE, START_FILE = "settings.toml", "checkpoint.npz", "start.json"
 CHECKPOINT_SECONDS = 0.2
 DEFAULT_PARENT = Path("runs")
 
@@ -35,7 +34,7 @@ def winner_file(folder: Path, generation: int) -> Path:
 class Run:
     """Every file is replaced atomically and the checkpoint last, so a run may die at any moment."""
 
-    def __init__(self, folder: Path, lock: FileLock, trainer: Trainer) -> None:
+    def __init__(self, folder: Path, lock: BaseFileLock, trainer: Trainer) -> None:
         self.folder, self.trainer = folder, trainer
         self._lock = lock
         self._first_goal = trainer.settings.generations
@@ -47,11 +46,11 @@ class Run:
     def start(cls, values: Mapping[str, Any], out: Path | None, threads: int | None) -> Self:
         """Begin in `out`, which must be new or empty, or else in a new folder under runs/."""
         start = Brain.load(values["from"]) if "from" in values else None
-        trainer = Trainer(_settings(values, start), start, threads)
-        folder = out or _new_folder(DEFAULT_PARENT)
+        trainer = Trainer(settings_for(values, start), start, threads)
+        folder = out or new_folder(DEFAULT_PARENT)
         folder.mkdir(parents=True, exist_ok=True)
         _check_unused(folder)
-        lock = _lock(folder)
+        lock = claim(folder)
         _check_unused(folder)  # another run may have come and gone before the lock was ours
         run = cls(folder, lock, trainer)
         if start:
@@ -66,10 +65,10 @@ class Run:
             raise InputError(f"{folder} is not a run folder: it has no {SETTINGS_FILE}")
         if "from" in values:
             raise InputError("--from starts a new run, so it does not go with --resume")
-        lock = _lock(folder)
+        lock = claim(folder)
         stored = read_values(folder / SETTINGS_FILE)
         start = Brain.load(stored["from"]) if "from" in stored else None
-        trainer = Trainer(_settings(stored, start), start, threads)
+        trainer = Trainer(settings_for(stored, start), start, threads)
         if (folder / CHECKPOINT_FILE).exists():
             trainer.progress = load_checkpoint(folder / CHECKPOINT_FILE, trainer.progress)
         elif winner_file(folder, 2).exists():
@@ -86,7 +85,7 @@ class Run:
         values["generations"] = self._first_goal
         if (self.folder / START_FILE).exists():
             values["from"] = self.folder / START_FILE
-        return self.start(values, _new_folder(self.folder.parent), self.trainer.threads)
+        return self.start(values, new_folder(self.folder.parent), self.trainer.threads)
 
     @property
     def best_file(self) -> Path:
@@ -139,39 +138,18 @@ class Run:
         write_settings(self.folder / SETTINGS_FILE, self.trainer.settings, start_file)
 
 
-def _settings(values: Mapping[str, Any], start: Brain | None) -> Settings:
+def settings_for(values: Mapping[str, Any], start: Brain | None) -> Settings:
     values = {name: value for name, value in values.items() if name != "from"}
     if start is None:
         return Settings.from_values(values)
-    inherited = {"hidden": start.anatomy.hidden, "activation": start.anatomy.activation}
-    settings = Settings.from_values(inherited | values)
+    inherited = {name: getattr(start.anatomy, name) for name in ("sensors", "hidden", "activation")}
+    settings = Settings.from_values(inherited | start.rules.changes() | spelt_out(values))
     for name in start.anatomy.__struct_fields__:
         if (theirs := getattr(start.anatomy, name)) != (ours := getattr(settings.anatomy, name)):
             raise InputError(f"the brain to start from has {name} {theirs}, but the run {ours}")
     return settings
 
 
-def _new_folder(parent: Path) -> Path:
-    parent.mkdir(exist_ok=True)
-    stamp = time.strftime("%Y-%m-%d-%H%M%S")
-    for attempt in itertools.count(1):
-        folder = parent / (stamp if attempt == 1 else f"{stamp}-{attempt}")
-        with suppress(FileExistsError):
-            folder.mkdir()
-            break
-    return folder
-
-
 def _check_unused(folder: Path) -> None:
-    # A run killed while it wrote its first file leaves nothing but drafts.
-    if any(path.name != LOCK_FILE and not path.match(".*.tmp") for path in folder.iterdir()):
+    if not is_unused(folder):
         raise InputError(f"{folder} is not empty: choose another --out, or --resume a run there")
-
-
-def _lock(folder: Path) -> FileLock:
-    lock = FileLock(folder / LOCK_FILE, thread_local=False)
-    try:
-        lock.acquire(blocking=False)
-    except Timeout:
-        raise InputError(f"{folder} is in use by another run") from None
-    return lock

@@ -9,9 +9,12 @@ from typing import Any, Self
 import msgspec
 
 from brain.activations import ACTIVATIONS
-from brain.errors import InputError, check_choice, check_count, check_number
-from game.arena.anatomy import Anatomy
+from brain.errors import InputError, check_choice, check_count, check_number, whole_numbers
+from game.arena.anatomy import Anatomy, sensors_named
+from game.arena.games import CHALLENGES, changed_rules, spell_out
 from game.arena.limits import MAX_FRAMES, MAX_GENES, MAX_POPULATION, MAX_SEED
+from game.world.rules import BOUNDS, CHROME, Rules
+from game.world.sensors import DEFAULT_SENSORS, SENSORS
 
 MAX_DRILLS, MAX_DRILL_RUNS = 1000, 50_000_000
 MAX_SIGMA, MAX_SPREAD = 100, 3
@@ -49,8 +52,15 @@ PRESETS: dict[str, dict[str, Any]] = {
     },
 }
 
+# Keys of a file, and flags, that are not themselves stored as settings.
+SHORTHANDS = {
+    "challenge": f"A named game. One of: {', '.join(CHALLENGES)}. Single rule values win over it.",
+    "preset": f"Defaults for teaching: {' or '.join(PRESETS)}. Other settings win over it.",
+    "from": "Start from this brain and mutated copies of it.",
+}
+
 # These shape the population that a run has bred so far. The others may change as it goes.
-FIXED = ("seed", "population", "hidden", "activation", "init", "strategy")
+FIXED = ("seed", "population", "sensors", "hidden", "activation", "init", "strategy", *BOUNDS)
 
 
 def _setting(default: Any, description: str) -> Any:
@@ -67,6 +77,7 @@ class Settings:
     generations: int | None = _setting(None, "Run exactly to this generation, not to mastery.")
     frames: int = _setting(5000, "Length of each generation's course.")
     drills: int = _setting(40, "Four-second tests added to the course; 0 turns them off.")
+    sensors: tuple[str, ...] = _setting(DEFAULT_SENSORS, "What a brain is told.")
     hidden: tuple[int, ...] = _setting((8, 8), "Sizes of the hidden layers, as in 16,16, or none.")
     activation: str = _setting("leaky_relu", "Of the hidden layers.")
     init: str = _setting("he", "How the first weights are drawn.")
@@ -81,6 +92,14 @@ class Settings:
     restart: int = _setting(
         80, "Start over after so many generations with no better brain; 0 never."
     )
+    start_speed: float = _setting(CHROME.start_speed, "In pixels a frame.")
+    top_speed: float = _setting(CHROME.top_speed, "Where the speed stops rising.")
+    acceleration: float = _setting(CHROME.acceleration, "Speed gained in each frame.")
+    gap_coefficient: float = _setting(CHROME.gap_coefficient, "Less puts obstacles closer.")
+    bird_speed: float = _setting(CHROME.bird_speed, "The speed from which birds come.")
+    delay: float = _setting(CHROME.delay, "Reaction time, in ms.")
+    jitter: float = _setting(CHROME.jitter, "By how many ms that varies, either way.")
+    noise: float = _setting(CHROME.noise, "Deviation of the noise added to every sensor.")
     # Each entry has a `generation`, from which on its other values hold.
     changes: tuple[dict[str, Any], ...] = ()
 
@@ -103,6 +122,7 @@ class Settings:
             check_number(name, getattr(self, name), 0, most)
         if self.strategy == "es" and not self.sigma:
             raise InputError("the es strategy needs a sigma above 0")
+        _ = self.rules
         genes = self.population * self.anatomy.parameter_count
         check_count("population times weights a brain", genes, 1, MAX_GENES)
         check_count("population times drills", self.population * self.drills, 0, MAX_DRILL_RUNS)
@@ -114,14 +134,18 @@ class Settings:
 
     @property
     def anatomy(self) -> Anatomy:
-        return Anatomy(hidden=self.hidden, activation=self.activation)
+        return Anatomy(self.sensors, self.hidden, self.activation)
+
+    @property
+    def rules(self) -> Rules:
+        return changed_rules(CHROME, {name: getattr(self, name) for name in BOUNDS})
 
     @classmethod
     def from_values(cls, values: Mapping[str, Any]) -> Self:
-        """Check and convert plain values. A `preset` among them supplies the defaults."""
-        values = with_preset(values)
+        """Check and convert plain values. A `preset` or `challenge` supplies defaults."""
+        values = spelt_out(values)
         for name in values:
-            check_choice("setting", name, [field.name for field in dataclasses.fields(cls)])
+            check_choice("setting", name, KEYS)
         try:
             return msgspec.convert(values, cls)
         except msgspec.ValidationError as error:
@@ -163,19 +187,38 @@ class Settings:
         return self.from_values(self.values() | values | {"changes": ()})
 
 
+KEYS = (*(field.name for field in dataclasses.fields(Settings)), *SHORTHANDS)
+
+
+def describe(field: dataclasses.Field[Any]) -> str:
+    text: str = field.metadata["help"]
+    if field.name == "sensors":
+        return f"{text} Any of: {', '.join(SENSORS)}; default stands for the first six."
+    return f"{text} One of: {', '.join(CHOICES[field.name])}." if field.name in CHOICES else text
+
+
 def _plain(value: Any) -> Any:
     return tuple(value) if isinstance(value, list) else value
 
 
-def with_preset(values: Mapping[str, Any]) -> dict[str, Any]:
-    """`values` with any `preset` spelt out, and choices in lower case."""
+def spelt_out(values: Mapping[str, Any]) -> dict[str, Any]:
+    """`values` with any `preset` and `challenge` replaced by what they stand for."""
     plain = {
-        name: value.lower() if isinstance(value, str) and name != "from" else value
-        for name, value in values.items()
+        name: value if name == "from" else _tidy(name, value) for name, value in values.items()
     }
-    if "preset" not in plain:
-        return plain
-    return PRESETS[check_choice("preset", plain.pop("preset"), PRESETS)] | plain
+    preset = (
+        PRESETS[check_choice("preset", plain.pop("preset"), PRESETS)] if "preset" in plain else {}
+    )
+    return preset | spell_out(plain)
+
+
+def _tidy(name: str, value: Any) -> Any:
+    """Letter case does not matter, and a list may be written as it is in a flag."""
+    if name == "hidden" and isinstance(value, int | str):
+        return () if str(value).lower() == "none" else whole_numbers(name, str(value))
+    if name == "sensors":
+        return sensors_named(value)
+    return value.lower() if isinstance(value, str) else value
 
 
 def _check_changeable(name: str) -> None:

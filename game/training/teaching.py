@@ -11,10 +11,10 @@ from brain.network import Floats, Network
 from game.arena.anatomy import Anatomy
 from game.arena.brains import Brain
 from game.arena.film import film
+from game.arena.sight import readings
 from game.arena.traces import Actions
 from game.world.courses import Courses
 from game.world.dino import ACTIONS, IDLE, new_dinos
-from game.world.sensors import readings
 
 MISTAKE_MS = 800  # what a player did just before a crash is not worth copying
 SAMPLES_AN_EPOCH = 4000

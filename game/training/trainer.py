@@ -55,7 +55,7 @@ def starts_over(settings: Settings, history: list[Summary]) -> bool:
 def evolved(settings: Settings, weights: NDArray[Any], generation: int, **facts: Any) -> Brain:
     origin = {"method": settings.strategy, "seed": settings.seed, "generation": generation}
     origin |= {"population": settings.population} | facts
-    return Brain(settings.anatomy, weights.astype(np.float32), origin)
+    return Brain(settings.anatomy, weights.astype(np.float32), origin, settings.rules)
 
 
 class Trainer:
@@ -65,7 +65,7 @@ class Trainer:
         self, settings: Settings, start: Brain | None = None, threads: int | None = None
     ) -> None:
         self.settings, self.threads = settings, threads
-        self._drill_ground = DrillGround()
+        self._drill_ground = DrillGround(settings.rules)
         self._start = start
         no_fitness, no_crashes = np.zeros(settings.population), np.empty(0, DRILL)
         self.progress = Progress(
@@ -99,7 +99,7 @@ class Trainer:
         strategy = (self._fresh if afresh else self._bred)(settings, generation)
         weights, anatomy = strategy.ask(), settings.anatomy
 
-        course = Courses.from_seeds([self._seed(generation, Purpose.COURSE)])
+        course = Courses.from_seeds([self._seed(generation, Purpose.COURSE)], rules=settings.rules)
         runs = race(anatomy, weights, course, settings.frames, self.threads, None)[:, 0]
         rng = self._rng(generation, Purpose.DRILLS)
         drills = choose_drills(settings.drills, self.progress.crashes, rng)
@@ -109,7 +109,8 @@ class Trainer:
         # Nothing beats mastery; after it, validation only looks for new drills.
         most_courses = FIRST_BATCH if self.progress.mastered else MASTERY_COURSES
         winner, seed = int(fitness.argmax()), self._seed(generation, Purpose.VALIDATION)
-        validation, crashes = validate(anatomy, weights[winner], seed, most_courses, self.threads)
+        contender = evolved(settings, weights[winner], generation)
+        validation, crashes = validate(contender, seed, most_courses, self.threads)
         champion = self.progress.champion
         if champion is None or validation.merit > champion.validation.merit:
             champion = Champion(weights[winner].tolist(), generation, validation)

@@ -1,11 +1,9 @@
-"""Judging one brain on fresh courses, on every kind of screen."""
+"""Judging one player on fresh courses, on every kind of screen."""
 
 import msgspec
 import numpy as np
 
-from game.arena.anatomy import Anatomy
-from game.arena.kernel import Weights
-from game.arena.races import race
+from game.arena.players import Player
 from game.training.drills import DRILL
 from game.world.clocks import SCREEN_MIX
 from game.world.course import score
@@ -27,6 +25,9 @@ class Validation(msgspec.Struct, frozen=True):
     steps: int
     mean_score: float
 
+    def __str__(self) -> str:
+        return f"{self.survived:,} of {self.courses:,}"
+
     @property
     def merit(self) -> float:
         """Frames between crashes, as if the next frame were one."""
@@ -34,7 +35,11 @@ class Validation(msgspec.Struct, frozen=True):
 
 
 def validate(
-    anatomy: Anatomy, weights: Weights, seed: int, most_courses: int, threads: int | None
+    player: Player,
+    seed: int,
+    most_courses: int,
+    threads: int | None,
+    screens: tuple[int, ...] = SCREEN_MIX,
 ) -> tuple[Validation, Records]:
     """Play growing batches of courses until one has a crash. Returns the crashes as drills."""
     seeds = course_seeds(seed, most_courses)
@@ -42,8 +47,8 @@ def validate(
     played = crashes = 0
     while played < most_courses and not crashes:
         batch = seeds[played : played + min(max(played, FIRST_BATCH), 4 * FIRST_BATCH)]
-        courses = Courses.from_seeds(batch, SCREEN_MIX)
-        batches.append(race(anatomy, weights[None], courses, VALIDATION_FRAMES, threads)[0])
+        courses = Courses.from_seeds(batch, screens, player.rules)
+        batches.append(player.race(courses, VALIDATION_FRAMES, threads))
         played, crashes = played + len(batch), crashes + int(batches[-1]["crashed"].sum())
     runs = np.concatenate(batches)
     crashed = np.flatnonzero(runs["crashed"])[:MOST_NEW_DRILLS]

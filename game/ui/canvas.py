@@ -24,10 +24,10 @@ _stills: dict[object, tuple[object, Surface, list[tuple[str, Rect]]]] = {}  # on
 class Canvas:
     """One picture in the making. It notes what can be clicked, and where text went."""
 
-    def __init__(self, surface: Surface, mouse: Point = (-1, -1)) -> None:
+    def __init__(self, surface: Surface, mouse: Point = (-1, -1), scale: float = 0) -> None:
         self.surface = surface
         width, height = surface.size
-        self.scale = min(width / LEAST_SIZE[0], height / LEAST_SIZE[1])
+        self.scale = scale or min(width / LEAST_SIZE[0], height / LEAST_SIZE[1])
         self.whole = FRect(0, 0, width / self.scale, height / self.scale)
         content = FRect(0, 0, *map(min, self.whole.size, GREATEST_SIZE))
         self.area = content.move_to(center=self.whole.center).inflate(-2 * GAP, -2 * GAP)

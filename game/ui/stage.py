@@ -18,6 +18,7 @@ from game.ui.shell import toggle
 from game.ui.sprites import BIRD_COLOUR, CACTUS_COLOUR
 from game.world.courses import Courses
 from game.world.lanes import Record, Records
+from game.world.rules import CHROME
 from game.world.shapes import BIRD, SHAPES, SMALL_CACTUS
 
 CROWD = 20
@@ -81,6 +82,9 @@ class Stage:
                 draw_boxes(field, course, followed)
             if self.sensors:
                 draw_sensors(field, moment.course, followed)
+        if moment.course.rules != CHROME:
+            corner, room = (rect.right - 14, rect.top + 16), rect.width - 28
+            canvas.text(str(moment.course.rules), corner, theme.SMALL, field.ink, "midright", room)
         canvas.surface.set_clip(None)
         _round_corners(canvas, rect)
         return field

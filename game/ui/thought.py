@@ -6,10 +6,10 @@ from functools import cached_property, lru_cache
 from brain.network import Floats, Network
 from game.arena.anatomy import Anatomy
 from game.arena.brains import Brain
-from game.arena.film import ahead
+from game.arena.sight import ahead, readings
 from game.world.courses import Courses
+from game.world.dino import new_dinos
 from game.world.lanes import Record, Records
-from game.world.sensors import readings
 
 
 @dataclass(frozen=True)
@@ -35,7 +35,7 @@ class Thought:
 
 def warm_up(anatomy: Anatomy) -> None:
     """Compile what thoughts need. Call it off the window's thread."""
-    ahead(Courses.from_seeds([0]))
+    readings(anatomy.sensors, ahead(Courses.from_seeds([0])), new_dinos(1))
     network, inputs = anatomy.network(), [0.0] * len(anatomy.sensors)
     network.predict(inputs)
     network.predict([inputs])

@@ -9,6 +9,7 @@ from game.world.clocks import STANDARD_DT
 from game.world.collision import contact, hazard
 from game.world.draws import seeded_draw
 from game.world.lanes import Record, layout, round_half_up, rule, select
+from game.world.sensors import SENSORS
 from game.world.shapes import BIRD, FIELD_WIDTH, FLOOR, LARGE_CACTUS, SHAPES
 
 Tape = NDArray[np.float64]
@@ -33,6 +34,9 @@ COURSE = layout(
     acceleration="f8",
     gap_coefficient="f8",
     bird_speed="f8",
+    lag="f8",  # the reaction time, in frames
+    lag_jitter="f8",
+    noise="f8",
     frame="i8",
     clock="f8",
     speed="f8",
@@ -67,6 +71,14 @@ FRAME = layout(
     hits_ducking="f8",
     ran_before="f8",
     ran_after="f8",
+    # Filled in only where they are needed, by `perception` and `reaction`.
+    time_to_contact="f8",
+    next_distance="f8",
+    next_width="f8",
+    next_height="f8",
+    next_clearance="f8",
+    lag="u8",
+    noise=f"{len(SENSORS)}f8",
 )
 
 _Y, _WIDTH, _HEIGHT = np.array([(s.y, s.width, s.height) for s in SHAPES], np.float64).T.copy()

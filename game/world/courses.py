@@ -1,20 +1,19 @@
 """Courses ready to be played, from seeds or from a recording's draws and frame times."""
 
 from dataclasses import dataclass, field, replace
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from game.world.clocks import STANDARD, TAPE_FRAMES, clock_tape
 from game.world.course import COURSE, Tape
-from game.world.draws import scramble, seeded_draw
-from game.world.lanes import Records
+from game.world.draws import SETTING_DRAWS, scramble, seeded_draw
+from game.world.lanes import Record, Records, rule
 from game.world.rules import CHROME, Rules
 from game.world.shapes import STANDARD_X
 
-# Draw numbers that no course reaches, which settle the rest of a seed's course.
-_SCREEN_DRAW, _TAPE_DRAW, _DINO_X_DRAW = (np.array([2**62 + n], np.uint64) for n in range(3))
+_SCREEN_DRAW, _TAPE_DRAW, _DINO_X_DRAW = range(SETTING_DRAWS, SETTING_DRAWS + 3)
 
 
 @dataclass(frozen=True)
@@ -24,27 +23,31 @@ class Courses:
     state: Records
     tape: Tape
     draws: Tape = field(default_factory=lambda: np.empty(0))
+    rules: Rules = CHROME
 
     @classmethod
     def from_seeds(
         cls, seeds: ArrayLike, screens: tuple[int, ...] = (STANDARD,), rules: Rules = CHROME
     ) -> Self:
         """One course a seed. The seed picks one of `screens` and, on a real one, the dino's x."""
-        seeds = np.asarray(seeds, np.uint64)
-        screen = _pick(seeds, _SCREEN_DRAW, len(screens))
-        is_standard = np.array(screens)[screen] == STANDARD
-        state = np.zeros(len(seeds), COURSE)
-        state["seed"] = seeds
-        state["dino_x"] = np.where(is_standard, STANDARD_X, _pick(seeds, _DINO_X_DRAW, 26))
-        state["tape_start"] = screen * TAPE_FRAMES
+        seeds, blanks = np.asarray(seeds, np.uint64), cls.blanks(screens, rules)
+        screen, dino_x, tape_at = deal(seeds, np.array(screens, bool))
+        state = blanks.state.take(screen)
+        personalise(state.view(np.recarray), slice(None), seeds, dino_x, tape_at, blanks.tape)
+        return replace(blanks, state=state)
+
+    @classmethod
+    def blanks(cls, screens: tuple[int, ...], rules: Rules) -> Self:
+        """A course for each screen, with all that does not depend on the seed."""
+        state, rates = np.zeros(len(screens), COURSE), np.array([hz or 60 for hz in screens])
+        state["tape_start"] = np.arange(len(screens)) * TAPE_FRAMES
         state["tape_end"] = state["tape_start"] + TAPE_FRAMES
-        state["tape_at"] = state["tape_start"] + _pick(seeds, _TAPE_DRAW, TAPE_FRAMES)
-        for name in ("top_speed", "acceleration", "gap_coefficient", "bird_speed"):
+        for name in ("top_speed", "acceleration", "gap_coefficient", "bird_speed", "noise"):
             state[name] = getattr(rules, name)
+        state["lag"], state["lag_jitter"] = rules.delay * rates / 1000, rules.jitter * rates / 1000
         state["speed"] = rules.start_speed + rules.acceleration  # a restart runs one empty frame
         state["figure"] = -1
-        state["dt"] = clock_tape(screens)[state["tape_at"]]
-        return cls(state, clock_tape(screens))
+        return cls(state, clock_tape(screens), rules=rules)
 
     def with_frame_times(self, frame_times: Tape) -> Self:
         state = self.state.copy()
@@ -75,5 +78,21 @@ def course_seeds(series: int, count: int) -> NDArray[np.uint64]:
     return seeds
 
 
-def _pick(seeds: NDArray[np.uint64], draw: NDArray[np.uint64], choices: int) -> NDArray[np.uint64]:
-    return np.asarray(seeded_draw(seeds, draw) * choices).astype(np.uint64)
+@rule
+def deal(seed: Any, is_real: NDArray[np.bool_]) -> tuple[Any, Any, Any]:
+    """Which screen a seed is played on, the dino's x, and where on the tape it starts."""
+    screen = _pick(seed, _SCREEN_DRAW, len(is_real))
+    dino_x = STANDARD_X + is_real[screen] * (_pick(seed, _DINO_X_DRAW, 26) - STANDARD_X)
+    return screen, dino_x, screen * TAPE_FRAMES + _pick(seed, _TAPE_DRAW, TAPE_FRAMES)
+
+
+@rule
+def personalise(blank: Record, lane: Any, seed: Any, dino_x: Any, tape_at: Any, tape: Tape) -> None:
+    """Like `deal`, this serves one seed in compiled code and an array of them in Python."""
+    blank.seed[lane], blank.dino_x[lane] = seed, dino_x
+    blank.tape_at[lane], blank.dt[lane] = tape_at, tape[tape_at]
+
+
+@rule
+def _pick(seed: Any, draw: int, choices: int) -> Any:
+    return np.int64(seeded_draw(seed, seed - seed + np.uint64(draw)) * choices)

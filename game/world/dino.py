@@ -24,6 +24,9 @@ DINO = layout(
     dropping="i8",  # falling fast
     cleared="i8",  # high enough for the jump to be cut short
     action="f8",  # that of the last frame
+    # With a reaction time: a bit for each of the last 64 frames, the latest lowest.
+    jumps_decided="u8",
+    ducks_decided="u8",
     # How it has moved, if `observe` is called.
     grounded="f8",  # ms since it was last in the air
     stuck="f8",  # ms spent in all after touch-downs that did not land, unable to jump

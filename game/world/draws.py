@@ -6,6 +6,9 @@ import numpy as np
 
 from game.world.lanes import rule
 
+# Obstacles take a seed's draws from 0 on. Other needs start at numbers that they never reach.
+LAG_DRAWS, NOISE_DRAWS, SETTING_DRAWS = 2**60, 2**61, 2**62
+
 
 @rule
 def scramble(bits: Any) -> Any:
@@ -18,5 +21,19 @@ def scramble(bits: Any) -> Any:
 @rule
 def seeded_draw(seed: Any, index: Any) -> Any:
     """Draw number `index` of `seed`, in [0, 1). Either may be a uint64 array."""
+    return (_bits(seed, index) >> np.uint64(11)) * 2.0**-53
+
+
+@rule
+def seeded_bell(seed: Any, index: Any) -> Any:
+    """Nearly normal, with deviation 1: the sum of four uniform numbers."""
+    bits, halves = _bits(seed, index), np.uint64(0x0000FFFF0000FFFF)
+    pairs = (bits & halves) + (bits >> np.uint64(16) & halves)
+    total = np.int32(pairs) + np.int32(pairs >> np.uint64(32))
+    return (total - 2 * 0xFFFF) * (3**0.5 / 0x10000)
+
+
+@rule
+def _bits(seed: Any, index: Any) -> Any:
     counter = (np.uint64(index) + np.uint64(1)) * np.uint64(0x9E3779B97F4A7C15)
-    return (scramble(scramble(seed) + counter) >> np.uint64(11)) * 2.0**-53
+    return scramble(scramble(seed) + counter)

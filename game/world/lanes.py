@@ -27,7 +27,7 @@ def layout(**fields: str) -> np.dtype[np.void]:
 
 @cache
 def side_by_side(record: np.dtype[np.void], lanes: int) -> np.dtype[np.void]:
-    """`lanes` records as one: every field gains a last axis, and `words` overlays them all.
+    """`lanes` records as one: every field gains a last axis. `words` and `doubles` overlay them.
 
     Numba then knows every offset at compile time. Rules take state in this form; an array of
     plain records is viewed as `side_by_side(record, 1)`.
@@ -35,11 +35,12 @@ def side_by_side(record: np.dtype[np.void], lanes: int) -> np.dtype[np.void]:
     names = list(record.names or ())
     formats = [(record[name].base, (*record[name].shape, lanes)) for name in names]
     offsets = [field[1] * lanes for field in (record.fields or {}).values()]
+    whole = record.itemsize // 8, lanes
     return np.dtype(
         {
-            "names": [*names, "words"],
-            "formats": [*formats, (np.uint64, (record.itemsize // 8, lanes))],
-            "offsets": [*offsets, 0],
+            "names": [*names, "words", "doubles"],
+            "formats": [*formats, (np.uint64, whole), (np.float64, whole)],
+            "offsets": [*offsets, 0, 0],
         }
     )
 
@@ -53,6 +54,12 @@ def one_lane(records: Records) -> Records:
 def copy_lane(source: Record, source_lane: int, target: Record, target_lane: int) -> None:
     for word in range(len(source.words)):
         target.words[word, target_lane] = source.words[word, source_lane]
+
+
+@rule
+def column_of(frames: Record, lane: int) -> int:
+    """A shared course has one column of frames for all lanes."""
+    return lane if len(frames.dt) > 1 else 0
 
 
 @rule

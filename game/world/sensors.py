@@ -1,15 +1,12 @@
 """What a player is told. A brain file names its sensors, so a name never changes its meaning."""
 
-from typing import Any, Literal, NamedTuple
-
-import numpy as np
-from numpy.typing import NDArray
+from typing import Literal, NamedTuple
 
 from game.world.shapes import STANDING_Y
 
 
 class Sensor(NamedTuple):
-    """A brain's input is `(source[field] - zero) / scale`."""
+    """A brain's input is `(source[field] - zero) / scale`, plus any noise."""
 
     source: Literal["frame", "dino"]
     field: str
@@ -22,22 +19,19 @@ class Sensor(NamedTuple):
         return self.display.format(reading * abs(self.scale) + 0.0)
 
 
+_PIXELS, _PACE = "{:.0f} px", "{:.1f} px/frame"
 SENSORS = {
-    "distance": Sensor("frame", "distance", 0, 600, "distance", "{:.0f} px"),
-    "width": Sensor("frame", "width", 0, 75, "width", "{:.0f} px"),
-    "height": Sensor("frame", "height", 0, 50, "height", "{:.0f} px"),
-    "clearance": Sensor("frame", "clearance", 0, 50, "clearance", "{:.0f} px"),
-    "speed": Sensor("frame", "speed", 0, 13, "speed", "{:.1f} px/frame"),
-    "altitude": Sensor("dino", "y", STANDING_Y, -100, "altitude", "{:.0f} px"),
+    "distance": Sensor("frame", "distance", 0, 600, "distance", _PIXELS),
+    "width": Sensor("frame", "width", 0, 75, "width", _PIXELS),
+    "height": Sensor("frame", "height", 0, 50, "height", _PIXELS),
+    "clearance": Sensor("frame", "clearance", 0, 50, "clearance", _PIXELS),
+    "speed": Sensor("frame", "speed", 0, 13, "speed", _PACE),
+    "altitude": Sensor("dino", "y", STANDING_Y, -100, "altitude", _PIXELS),
+    "vertical_velocity": Sensor("dino", "v", 0, -10, "rising", _PACE),
+    "time_to_contact": Sensor("frame", "time_to_contact", 0, 1, "contact in", "{:.2f} s"),
+    "next_distance": Sensor("frame", "next_distance", 0, 600, "2nd distance", _PIXELS),
+    "next_width": Sensor("frame", "next_width", 0, 75, "2nd width", _PIXELS),
+    "next_height": Sensor("frame", "next_height", 0, 50, "2nd height", _PIXELS),
+    "next_clearance": Sensor("frame", "next_clearance", 0, 50, "2nd clearance", _PIXELS),
 }
 DEFAULT_SENSORS = ("distance", "width", "height", "clearance", "speed", "altitude")
-
-
-def readings(names: tuple[str, ...], frames: Any, dinos: Any) -> NDArray[np.float64]:
-    """The inputs for an array of FRAME records and one DINO record or as many, (frames, names)."""
-    rows = np.empty((len(frames), len(names)))
-    for column, name in enumerate(names):
-        sensor = SENSORS[name]
-        source = frames if sensor.source == "frame" else dinos
-        rows[:, column] = (source[sensor.field] - sensor.zero) / sensor.scale
-    return rows

@@ -6,6 +6,7 @@ FIELD_WIDTH = 600
 FLOOR = 140  # the y of the dino's feet
 STANDING_Y = 93  # the y of its top on the ground, ducking or not
 STANDARD_X = 25
+DINO_WIDTH = 44
 
 SMALL_CACTUS, LARGE_CACTUS, BIRD = 0, 1, 2
 

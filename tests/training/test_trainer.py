@@ -1,9 +1,10 @@
 import numpy as np
 import pytest
 
+from game.arena.brains import Brain
 from game.arena.evaluation import judge
-from game.arena.film import ahead
 from game.arena.races import race
+from game.arena.sight import ahead
 from game.training.drills import DRILL, DrillGround, choose_drills, worths
 from game.training.settings import Settings
 from game.training.trainer import Trainer
@@ -71,7 +72,7 @@ def test_every_strategy_learns(values):
 def test_a_crash_drill_has_room_to_react_and_repeats_the_crash(champion, mutants):
     repeated = []
     for weights in mutants[30:50]:
-        drills = validate(champion.anatomy, weights, 7, 64, None)[1]
+        drills = validate(Brain(champion.anatomy, weights), 7, 64, None)[1]
         courses, lengths = DrillGround().cue(drills)
         for index in range(len(drills)):
             seen = ahead(courses[index : index + 1])[0]

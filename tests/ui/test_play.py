@@ -6,10 +6,11 @@ import game
 from game.arena.brains import Brain
 from game.ui import high_score
 from game.ui.scenes.play import Play
+from game.world.rules import CHROME
 
 
 def test_keys_jump_hop_and_duck(viewer):
-    scene = viewer.open(Play(viewer.shell, {}, seed=1))
+    scene = viewer.open(Play(viewer.shell, {}, CHROME, seed=1))
     viewer.wait(1)
     assert scene.contest.actions == b""  # it waits for the first key
     viewer.press("space")  # up again before the frame
@@ -27,7 +28,7 @@ def test_keys_jump_hop_and_duck(viewer):
 
 @pytest.mark.parametrize("hz", [30, 60, 144])
 def test_the_pace_is_the_same_on_any_screen(viewer, hz):
-    scene = viewer.open(Play(viewer.shell, {}, seed=1))
+    scene = viewer.open(Play(viewer.shell, {}, CHROME, seed=1))
     viewer.press("up")
     viewer.wait(3, hz)
     assert len(scene.contest.actions) == 180
@@ -35,7 +36,7 @@ def test_the_pace_is_the_same_on_any_screen(viewer, hz):
 
 def test_game_over_keeps_the_score_and_the_trace(viewer, unzip):
     Path("t").mkdir()
-    scene = viewer.open(Play(viewer.shell, {}, 1, Path("t")))
+    scene = viewer.open(Play(viewer.shell, {}, CHROME, 1, Path("t")))
     viewer.press("up")
     viewer.until(lambda: scene.is_out)
     viewer.press("up")  # too late, and not meant as a restart
@@ -46,7 +47,7 @@ def test_game_over_keeps_the_score_and_the_trace(viewer, unzip):
         trace["score"][-1]
         == scene.score
         == high_score.load()
-        == Play(viewer.shell, {}).high_score
+        == Play(viewer.shell, {}, CHROME).high_score
         > 0
     )
     viewer.wait(1)
@@ -58,7 +59,7 @@ def test_game_over_keeps_the_score_and_the_trace(viewer, unzip):
 
 def test_a_tournament_ends_as_evaluation_does(viewer, champion, mutants):
     brains = {f"pupil {n}": Brain(champion.anatomy, mutants[-n]) for n in range(1, 30)}
-    scene = viewer.open(Play(viewer.shell, brains, seed=3))
+    scene = viewer.open(Play(viewer.shell, brains, CHROME, seed=3))
     viewer.check_layout()
     viewer.press("w", "w", "w", "w", "w")
     viewer.wait(7)
@@ -70,7 +71,7 @@ def test_a_tournament_ends_as_evaluation_does(viewer, champion, mutants):
 
 
 def test_mute(viewer):
-    scene = viewer.open(Play(viewer.shell, {}))
+    scene = viewer.open(Play(viewer.shell, {}, CHROME))
     jump = scene.sounds._sounds["jump"]
     viewer.press("m", "up")
     viewer.wait(1)

@@ -6,8 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from game.arena.brains import Brain
-from game.arena.film import ahead
 from game.arena.kernel import advance
+from game.arena.sight import ahead
 from game.training.reports import Report
 from game.training.trainer import evolved, fitness_of
 from game.ui.thought import Thought

@@ -5,8 +5,8 @@ import secrets
 import numpy as np
 
 from game.arena.brains import Brain
-from game.arena.film import ahead
 from game.arena.kernel import advance
+from game.arena.sight import ahead
 from game.ui.stage import Moment
 from game.ui.thought import Thought
 from game.ui.timing import Metronome

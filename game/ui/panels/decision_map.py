@@ -6,17 +6,22 @@ import numpy as np
 import pygame
 from pygame import FRect, Surface
 
+from brain.network import Floats
+from game.arena.anatomy import Anatomy
 from game.arena.brains import Brain
+from game.arena.sight import readings
 from game.ui import theme
 from game.ui.canvas import Canvas, take_bottom
 from game.ui.thought import Thought, network_of
 from game.world.course import FRAME
 from game.world.dino import ACTIONS, new_dinos
-from game.world.sensors import readings
+from game.world.perception import time_to_contact
+from game.world.rules import Rules
 from game.world.shapes import FLOOR, SHAPES
 
 NEAREST, FARTHEST = -50, 600
 _FINEST, _MULTIPLIES = 130, 1_500_000  # columns, and the most work that a map may take
+_VARIED = ("distance", "speed", "time_to_contact")
 
 
 def draw_decision_map(canvas: Canvas, rect: FRect, thought: Thought) -> None:
@@ -24,7 +29,7 @@ def draw_decision_map(canvas: Canvas, rect: FRect, thought: Thought) -> None:
     legend, body = take_bottom(canvas.panel(rect, "Decision map", _obstacle(thought)), 16, 4)
     canvas.legend(legend, list(zip(ACTIONS, theme.ACTION_COLOURS, strict=True)))
     plot = FRect(body.left + 24, body.top + 20, body.width - 24, body.height - 58)
-    image = _map(thought.brain, _obstacle_size(thought), float(thought.dino["y"]))
+    image = _map(thought.brain, _held_inputs(thought))
     pixels = canvas.pixels(plot)
     canvas.surface.blit(pygame.transform.scale(image, pixels.size), pixels)
 
@@ -58,30 +63,38 @@ def draw_decision_map(canvas: Canvas, rect: FRect, thought: Thought) -> None:
     canvas.circle((label.left - 9, legend.centery), 5, theme.WHITE, 2)
 
 
-def _obstacle_size(thought: Thought) -> tuple[float, float, float]:
-    seen = thought.seen[0]
-    return float(seen["width"]), float(seen["height"]), float(seen["clearance"])
-
-
 def _obstacle(thought: Thought) -> str:
-    width, height, clearance = _obstacle_size(thought)
+    width, height, clearance = thought.seen[["width", "height", "clearance"]].item()
     outline = width, height, FLOOR - height - clearance
     return next((s.name for s in SHAPES if (s.width, s.height, s.y) == outline), "nothing ahead")
 
 
+def _held_inputs(thought: Thought) -> tuple[float, ...]:
+    """Without noise, and 0 for those that the map varies, so that a map is seldom drawn anew."""
+    sensors, clear = thought.brain.anatomy.sensors, thought.seen.copy()
+    clear["noise"] = 0
+    inputs = readings(sensors, clear, thought.dino)[0].tolist()
+    return tuple(0 if name in _VARIED else x for name, x in zip(sensors, inputs, strict=True))
+
+
 @lru_cache(maxsize=256)
-def _map(brain: Brain, obstacle: tuple[float, float, float], dino_y: float) -> Surface:
-    cells = _MULTIPLIES / brain.anatomy.parameter_count
-    across = int(min(_FINEST, (cells * 3) ** 0.5))
-    down = max(across // 3, 1)
-    frames, dino = np.zeros((across, down), FRAME), new_dinos(1)
-    frames["width"], frames["height"], frames["clearance"] = obstacle
-    dino["y"] = dino_y
-    frames["distance"] = _centres(NEAREST, FARTHEST, across)[:, None]
-    frames["speed"] = _centres(brain.rules.top_speed, brain.rules.start_speed, down)
-    inputs = readings(brain.anatomy.sensors, frames.ravel(), dino)
-    actions = network_of(brain).predict(inputs).argmax(axis=1).reshape(across, down)
+def _map(brain: Brain, held_inputs: tuple[float, ...]) -> Surface:
+    varied = _varied_inputs(brain.anatomy, brain.rules)
+    inputs = (varied + held_inputs).reshape(-1, len(held_inputs))
+    actions = network_of(brain).predict(inputs).argmax(axis=1).reshape(varied.shape[:2])
     return pygame.surfarray.make_surface(np.array(theme.ACTION_COLOURS, np.uint8)[actions])
+
+
+@lru_cache(maxsize=2)
+def _varied_inputs(anatomy: Anatomy, rules: Rules) -> Floats:
+    across = int(min(_FINEST, (3 * _MULTIPLIES / anatomy.parameter_count) ** 0.5))
+    frames = np.zeros((across, max(across // 3, 1)), FRAME)
+    frames["distance"] = _centres(NEAREST, FARTHEST, across)[:, None]
+    frames["speed"] = _centres(rules.top_speed, rules.start_speed, frames.shape[1])
+    frames["time_to_contact"] = time_to_contact(frames["distance"], frames["speed"])
+    inputs = readings(anatomy.sensors, frames.ravel(), new_dinos(1))
+    varied: Floats = inputs * np.isin(anatomy.sensors, _VARIED)
+    return varied.reshape(*frames.shape, -1)
 
 
 def _centres(start: float, end: float, count: int) -> np.ndarray:

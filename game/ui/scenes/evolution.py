@@ -168,7 +168,7 @@ class Evolution(Scene):
     def _offers(self) -> list[tuple[str, Control]]:
         if self.lap is None:
             return []
-        race = partial(Play, self._shell, {"champion": self.lap.brain})
+        race = partial(Play, self._shell, {"champion": self.lap.brain}, self.lap.brain.rules)
         further = partial(
             self.session.change, generations=self.session.generation + FURTHER_GENERATIONS
         )

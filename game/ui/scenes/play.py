@@ -10,7 +10,7 @@ import pygame
 from pygame import FRect
 
 from game.arena.contest import Contest
-from game.arena.players import Player, common_rules
+from game.arena.players import Player
 from game.arena.traces import save_numbered
 from game.ui import high_score, theme
 from game.ui.canvas import Canvas, take_bottom, take_top
@@ -26,7 +26,7 @@ from game.ui.timing import SPEEDS, Metronome, faster
 from game.world.course import score
 from game.world.courses import Courses
 from game.world.dino import DUCK, JUMP
-from game.world.rules import CHROME
+from game.world.rules import CHROME, Rules
 
 YOU = 0
 SHOCK_SECONDS = 0.6  # a jump that comes too late must not start the next game
@@ -38,11 +38,12 @@ class Play(Scene):
         self,
         shell: Shell,
         rivals: Mapping[str, Player],
+        rules: Rules,
         seed: int | None = None,
         traces: Path | None = None,
     ) -> None:
         self._shell, self._rivals, self._seed, self._traces = shell, rivals, seed, traces
-        self._rules = common_rules(list(rivals.values()))
+        self._rules = rules
         self.names = ["you", *rivals]
         self.stage, self.sounds, self.keyboard = Stage(), Sounds(), Keyboard()
         self.high_score = high_score.load()
@@ -172,7 +173,7 @@ class Play(Scene):
         if self._is_kept or not self.contest.actions:
             return
         self._is_kept = True
-        self._is_record = self._rules == CHROME and self.score > self.high_score
+        self._is_record = self._rules.without_handicaps() == CHROME and self.score > self.high_score
         try:
             if self._traces:
                 self._shell.say(f"Kept in {save_numbered(self._traces, self.contest.trace())}")

@@ -9,8 +9,9 @@ import pygame
 from pygame import FRect
 
 from game.arena.brains import Brain
-from game.arena.film import ahead, film
+from game.arena.film import film
 from game.arena.players import Player
+from game.arena.sight import ahead
 from game.arena.traces import Actions
 from game.ui import theme
 from game.ui.canvas import Canvas, columns, take_bottom, take_top

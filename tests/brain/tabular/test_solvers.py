@@ -113,7 +113,7 @@ def test_large_models_satisfy_the_bellman_equation(random_model, kind, discount)
         rewards = np.random.default_rng(0).choice([0, -10, 100], (60, 60), p=[0.9, 0.099, 0.001])
         transitions = Grid(rewards, slip=0.1).mdp.transitions()
     elif kind == "chain":
-        transitions = [[[(s, 1, 0)], [(s + 1, 1, s == 4999 and 1.0 or 0)]] for s in range(5000)]
+        transitions = [[[(s, 1, 0)], [(s + 1, 1, (s == 4999 and 1.0) or 0)]] for s in range(5000)]
         transitions.append([])
     else:
         transitions = random_model(0, 5000)

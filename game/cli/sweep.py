@@ -1,0 +1,122 @@
+"""dino sweep"""
+
+import math
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from game.cli.extras import require
+from game.cli.flags import Json, Threads
+from game.cli.output import Failure, Output, ending_with, printable, table_of
+
+if TYPE_CHECKING:
+    from concurrent.futures import Executor
+
+    from game.sweeps.folder import Sweep
+    from game.sweeps.statistics import Estimate
+
+_SHOWN: dict[str, tuple[str, Callable[[float], str]]] = {
+    "survival": ("Survival %", lambda share: f"{100 * share:.2f}"),
+    "mean_score": ("Score", "{:.0f}".format),
+    "agent_steps": ("M steps", lambda steps: f"{steps / 1e6:.0f}"),
+}
+
+
+def sweep(
+    file: Path,
+    /,
+    *,
+    out: Path | None = None,
+    scheduler: str | None = None,
+    threads: Threads = None,
+    json: Json = False,
+) -> None:
+    """Train with every combination of some settings, over several seeds, and compare them.
+
+    Args:
+        file: TOML with settings, a list of seeds, and a [vary] table of lists.
+        out: The sweep's folder. Else one under sweeps/, named after the file.
+        scheduler: Run on the Dask cluster at this address.
+    """
+    from game.arena.races import cores
+    from game.sweeps.folder import Sweep
+    from game.sweeps.plan import read_sweep
+    from game.sweeps.workers import cluster_workers, local_workers
+
+    output, trials = Output(json), read_sweep(file)
+    if scheduler is not None:
+        require("distributed", "--scheduler")
+    study = Sweep(out or Path("sweeps", file.stem), trials)
+    output.say(f"{len(trials):,} trials in {study.folder}, {len(study.missing):,} of them to do")
+    try:
+        with ending_with(lambda: _conclude(study, output)):
+            if study.missing:
+                local = local_workers(threads or cores())
+                with (
+                    local
+                    if scheduler is None
+                    else cluster_workers(scheduler, output.say) as workers
+                ):
+                    _follow(study, workers, output)
+    finally:
+        study.lock.release()
+    if study.errors:
+        raise Failure(
+            f"{len(study.errors)} of {len(trials)} trials failed; run again to retry them"
+        )
+
+
+def _follow(study: "Sweep", workers: "Executor", output: Output) -> None:
+    count = len(study.missing)
+    for number, trial in enumerate(output.track(study.run(workers), "Training", count), 1):
+        line = f"{number}/{count} {trial.label}, seed {trial.settings.seed}: "
+        if result := study.results.get(trial.key):
+            output.say(
+                f"{line}survival {result.survival:.1%} after {result.generations} generations"
+            )
+        else:
+            output.say(f"{line}failed: {study.errors[trial.key]}", "red")
+
+
+def _conclude(study: "Sweep", output: Output) -> None:
+    from game.charts.curves import plot_sweep
+    from game.sweeps.folder import CURVES_FILE, RESULTS_FILE, SUMMARY_FILE, write_csv
+    from game.sweeps.statistics import estimates
+
+    groups, varied, exam = study.groups(), list(study.trials[0].varied), study.trials[0].exam
+    table = table_of(varied, ["Mastered", *(heading for heading, _ in _SHOWN.values())])
+    summary = []
+    for trial, results in groups:
+        found, mastered = estimates(results), sum(result.mastered for result in results)
+        cells = [_interval(found[name], show) for name, (_, show) in _SHOWN.items()]
+        table.add_row(
+            *map(printable, trial.varied.values()), f"{mastered} of {len(results)}", *cells
+        )
+        row: dict[str, Any] = trial.varied | {"trials": len(results), "mastered": mastered}
+        for name, estimate in found.items():
+            row |= {
+                f"{name}_{part}": None if math.isnan(x) else float(x)
+                for part, x in estimate._asdict().items()
+            }
+        summary.append(row)
+    if groups:
+        study.write_results()
+        write_csv(study.folder / SUMMARY_FILE, summary)
+        curves = {trial.label: results for trial, results in groups}
+        plot_sweep(study.folder / CURVES_FILE, curves, ", ".join(varied))
+        output.show(table)
+        output.say(
+            f"Means over seeds, with 95% intervals, on the same {exam.courses:,} unseen courses."
+        )
+        output.say(f"See {RESULTS_FILE}, {SUMMARY_FILE} and {CURVES_FILE} in {study.folder}")
+    done = sum(len(results) for _, results in groups)
+    facts = {"trials": len(study.trials), "done": done, "failed": len(study.errors)}
+    output.result(
+        facts
+        | {"results": str(study.folder / RESULTS_FILE) if groups else None, "summary": summary}
+    )
+
+
+def _interval(estimate: "Estimate", show: Callable[[float], str]) -> str:
+    margin = "" if math.isnan(estimate.margin) else f" +/- {show(estimate.margin)}"
+    return show(estimate.mean) + margin

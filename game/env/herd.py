@@ -1,0 +1,108 @@
+"""What both environments are made of: any number of dinos, each on courses of its own."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+from gymnasium import spaces
+from numpy.typing import NDArray
+
+from brain.compiling import compiled
+from game.arena.anatomy import sensors_named
+from game.arena.bench import LANES, aligned
+from game.arena.episodes import Beginnings, begin_all, begin_next, block_layout, survey, turn
+from game.arena.games import changed_rules, screens
+from game.world.dino import ACTIONS
+from game.world.lanes import Record, Records, rule
+from game.world.perception import Gauges, gauges, reading
+from game.world.rules import CHROME
+
+Observations = NDArray[np.float32]
+
+RUNNING, CRASHED, OUT_OF_TIME, BEGUN = range(4)
+_BOUND = 10.0  # no input gets there, under any rules
+
+
+class Herd:
+    def __init__(
+        self,
+        count: int,
+        sensors: str | Sequence[str],
+        hz: int | str | None,
+        game: Mapping[str, Any],
+    ) -> None:
+        names, self.rules = sensors_named(sensors), changed_rules(CHROME, game)
+        self.observation_space = spaces.Box(-_BOUND, _BOUND, (len(names),), np.float32)
+        self.action_space = spaces.Discrete(len(ACTIONS))
+        lanes = 1 if count == 1 else LANES
+        self.blocks = aligned(block_layout(lanes), -(-count // lanes))
+        self.beginnings = Beginnings.of(screens(hz, self.rules), self.rules)
+        self.gauges, self.shape = gauges(names), (count, len(names))
+        self.events = np.zeros(count, np.int8)  # what the last step brought each dino
+
+    def begin(self, seeds: NDArray[np.uint64]) -> Observations:
+        begin_all(self.blocks, seeds, self.beginnings)
+        self.events[:] = BEGUN
+        return self.step(np.empty(0, np.int64), 0)
+
+    def begin_next(self) -> Observations:
+        self.events[:] = OUT_OF_TIME
+        return self.step(np.zeros(len(self.events), np.int64), 0)
+
+    def step(self, actions: NDArray[np.int64], limit: int) -> Observations:
+        """Play a frame, or with no actions only look. A dino that was done begins anew instead."""
+        seen = np.empty(self.shape, np.float32)
+        _step(self.blocks, *self.beginnings, self.gauges, actions, limit, self.events, seen)
+        return seen
+
+
+@compiled
+def _step(
+    blocks: Records,
+    dino: Records,  # these five are `Beginnings`, which numba would be slower to take as a tuple
+    blanks: Records,
+    is_real: NDArray[np.bool_],
+    tape: NDArray[np.float64],
+    draws: NDArray[np.float64],
+    gauges: Gauges,
+    actions: NDArray[np.int64],
+    limit: int,
+    events: NDArray[np.int8],
+    seen: Observations,
+) -> None:
+    beginnings = Beginnings(dino, blanks, is_real, tape, draws)
+    for number in range(len(blocks)):
+        block = blocks[number]
+        first = number * len(block.actions)
+        used = min(len(block.actions), len(events) - first)
+        if len(actions):
+            _play(block, beginnings, actions[first:], limit, events[first:], used)
+        survey(block, len(gauges))
+        rows = seen[first:]
+        for sensor in range(len(gauges)):
+            for lane in range(len(block.actions)):
+                block.actions[lane] = reading(gauges, sensor, block.frames, lane, block.dinos, lane)
+            for lane in range(used):
+                rows[lane, sensor] = block.actions[lane]
+
+
+@rule
+def _play(
+    block: Record,
+    beginnings: Beginnings,
+    actions: NDArray[np.int64],
+    limit: int,
+    events: NDArray[np.int8],
+    used: int,
+) -> None:
+    for lane in range(used):
+        block.actions[lane] = actions[lane]
+    turn(block, beginnings)
+    for lane in range(used):
+        if events[lane] == CRASHED or events[lane] == OUT_OF_TIME:
+            begin_next(block, lane, beginnings)
+            events[lane] = BEGUN
+        elif block.crashes[lane]:
+            events[lane] = CRASHED
+        else:
+            events[lane] = OUT_OF_TIME if block.courses.frame[lane] == limit else RUNNING

@@ -1,0 +1,78 @@
+"""Many dinos, stepped side by side."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from gymnasium.error import InvalidAction, ResetNeeded
+from gymnasium.vector import AutoresetMode, VectorEnv
+from gymnasium.vector.utils import batch_space
+from numpy.typing import NDArray
+
+from brain.errors import InputError, check_count
+from game.arena.limits import MAX_COURSES
+from game.arena.races import check_seeds
+from game.env.herd import CRASHED, OUT_OF_TIME, RUNNING, Herd, Observations
+
+
+class DinoVectorEnv(VectorEnv[Observations, Any, NDArray[Any]]):
+    """Step for step what a `SyncVectorEnv` of `DinoEnv`s does, except that it does not render."""
+
+    metadata = {"render_modes": [], "autoreset_mode": AutoresetMode.NEXT_STEP}  # noqa: RUF012
+
+    def __init__(
+        self,
+        num_envs: int = 1,
+        max_episode_steps: int = 20_000,
+        render_mode: None = None,
+        sensors: str | Sequence[str] = "default",
+        hz: int | str | None = None,
+        **game: Any,
+    ) -> None:
+        if render_mode is not None:
+            raise InputError('to render many environments, pass vectorization_mode="sync"')
+        self.num_envs = check_count("num_envs", num_envs, 1, MAX_COURSES)
+        self._limit = check_count("max_episode_steps", max_episode_steps, 1, 2**62)
+        self._herd, self._has_begun = Herd(num_envs, sensors, hz, game), False
+        self.single_observation_space = self._herd.observation_space
+        self.single_action_space = self._herd.action_space
+        self.observation_space = batch_space(self.single_observation_space, num_envs)
+        self.action_space = batch_space(self.single_action_space, num_envs)
+
+    def reset(
+        self, *, seed: int | Sequence[int] | None = None, options: dict[str, Any] | None = None
+    ) -> tuple[Observations, dict[str, Any]]:
+        """One seed n stands for n, n + 1 and so on."""
+        if options:
+            raise InputError(f"reset takes no options, but was given {', '.join(options)}")
+        if seed is None and self._has_begun:
+            return self._herd.begin_next(), {}
+        seeds = check_seeds(self.np_random.integers(2**63) if seed is None else seed)
+        if np.ndim(seed or 0) == 0:
+            super().reset(seed=int(seeds[0]))
+            seeds = seeds.repeat(self.num_envs)
+            seeds += np.arange(self.num_envs, dtype=np.uint64)
+        check_count("the number of seeds", len(seeds), self.num_envs, self.num_envs)
+        self._has_begun = True
+        return self._herd.begin(seeds), {}
+
+    def step(
+        self, actions: Any
+    ) -> tuple[Observations, NDArray[Any], NDArray[Any], NDArray[Any], dict[str, Any]]:
+        if not self._has_begun:
+            raise ResetNeeded("call reset first")
+        given = np.asarray(actions)
+        if given.shape != (self.num_envs,) or given.dtype.kind not in "iu":
+            raise InvalidAction(f"the actions must be {self.num_envs} whole numbers")
+        codes = np.ascontiguousarray(given, np.int64)
+        if codes.view(np.uint64).max() > 2:
+            raise InvalidAction("an action is 0, 1 or 2")
+        seen, events = self._herd.step(codes, self._limit), self._herd.events
+        truncated = events == OUT_OF_TIME
+        return (
+            seen,
+            ((events == RUNNING) | truncated).astype(np.float64),
+            events == CRASHED,
+            truncated,
+            {},
+        )

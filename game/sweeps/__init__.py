@@ -1,0 +1,1 @@
+"""Many training runs that differ in their settings, compared over seeds."""

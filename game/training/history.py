@@ -1,0 +1,27 @@
+"""Reading a run's history."""
+
+import csv
+from pathlib import Path
+
+import msgspec
+
+from brain.errors import InputError
+from brain.files import read_text
+from game.training.reports import Summary
+
+HISTORY_FILE = "history.csv"
+
+
+def read_history(path: Path) -> list[Summary]:
+    """From a run folder, or from its file."""
+    file = path / HISTORY_FILE if path.is_dir() else path
+    if path.is_dir() and not file.exists():
+        raise InputError(f"{path} is not a run folder: it has no {HISTORY_FILE}")
+    try:
+        rows = list(csv.DictReader(filter(str.strip, read_text(file).lower().splitlines())))
+        history = msgspec.convert(rows, list[Summary], strict=False)
+    except (csv.Error, msgspec.ValidationError) as error:
+        raise InputError(f"{file} is damaged or not a run's history: {error}") from None
+    if not history:
+        raise InputError(f"{file} has no generations")
+    return history

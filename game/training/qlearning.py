@@ -1,0 +1,116 @@
+"""Q-learning on the runner itself: a crash costs 1, and nothing else is rewarded."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import msgspec
+import numpy as np
+from numpy.typing import NDArray
+
+from brain.compiling import compiled
+from brain.tabular.learning import update
+from brain.tabular.table import best_value
+from game.arena.bench import LANES, aligned
+from game.arena.bins import Axis, Bins, Cuts, find_rows
+from game.arena.episodes import Beginnings, begin_all, begin_next, block_layout, survey, turn
+from game.arena.tables import QTable
+from game.training.validation import MASTERY_COURSES, Validation, validate
+from game.world.lanes import Records
+from game.world.rules import Rules
+
+ROUND_STEPS = 1_000_000  # between validations
+COURSE_FRAMES = 10_000
+RATE_START = 1.0
+
+# Time to contact makes speed needless, and the table seven times smaller and quicker to fill.
+BINS = Bins(
+    (
+        Axis("width", 0.1, 1.1, 5),
+        Axis("height", 0.65, 1.05, 3),
+        Axis("clearance", -0.25, 1.25, 3),
+        Axis("time_to_contact", -0.3, 0.6, 36),
+        Axis("altitude", -0.095, 1.005, 11),
+        Axis("vertical_velocity", -1.05, 0.95, 4),
+    )
+)
+
+
+class Recipe(NamedTuple):
+    discount: float
+    epsilon: float  # a little is enough: an untried action is worth 0, the most there can be
+    rate_decay: float
+
+
+class Round(NamedTuple):
+    learning_steps: int  # so far, like `agent_steps`, which also counts validation
+    agent_steps: int
+    best: QTable
+    validation: Validation  # of the best
+
+    @property
+    def mastered(self) -> bool:
+        return self.validation.survived == self.validation.courses >= MASTERY_COURSES
+
+
+def rounds(
+    recipe: Recipe, seed: int, screens: tuple[int, ...], rules: Rules, threads: int | None = None
+) -> Iterator[Round]:
+    """Learn without end. After each round the greedy player is validated, as a champion is."""
+    rng, blocks = np.random.default_rng(seed), aligned(block_layout(LANES))
+    beginnings = Beginnings.of(screens, rules)
+    begin_all(blocks, rng.integers(2**64, size=LANES, dtype=np.uint64), beginnings)
+    q, tries = np.zeros(3 * BINS.parameter_count), np.zeros(3 * BINS.parameter_count, np.int64)
+    last: Round | None = None
+    while True:
+        draws = rng.random((ROUND_STEPS // LANES, LANES), np.float32)
+        _learn(blocks, beginnings, BINS.cuts(), recipe, q, tries, draws)
+        learnt = (last.learning_steps if last else 0) + draws.size
+        table = QTable(BINS, q.reshape(-1, 3).copy(), {}, rules)
+        series = int(rng.integers(2**40, 2**53))
+        validation, _ = validate(table, series, MASTERY_COURSES, threads, screens)
+        table.origin.update(method="q-learning", seed=seed, steps=learnt, **recipe._asdict())
+        table.origin.update(validation=msgspec.to_builtins(validation))
+        spent = (last.agent_steps if last else 0) + draws.size + validation.steps
+        if last and last.validation.merit >= validation.merit:
+            table, validation = last.best, last.validation
+        last = Round(learnt, spent, table, validation)
+        yield last
+
+
+@compiled
+def _learn(
+    blocks: Records,
+    beginnings: Beginnings,
+    cuts: Cuts,
+    recipe: Recipe,
+    q: NDArray[np.float64],
+    tries: NDArray[np.int64],
+    draws: NDArray[np.float32],
+) -> None:
+    block, rows, pairs = blocks[0], np.empty(LANES), np.empty(LANES, np.int64)
+    survey(block, len(cuts.axes))
+    find_rows(cuts, block.frames, block.dinos, rows)
+    for frame in range(len(draws)):
+        for lane in range(LANES):
+            first, draw = 3 * int(rows[lane]), draws[frame, lane]
+            action = int(q[first + 1] > q[first])
+            action = 2 if q[first + 2] > q[first + action] else action
+            if draw < recipe.epsilon:
+                action = min(int(3 * draw / recipe.epsilon), 2)
+            pairs[lane], block.actions[lane] = first + action, action
+        turn(block, beginnings)
+        survey(block, len(cuts.axes))
+        find_rows(cuts, block.frames, block.dinos, rows)
+        anyone_began = False
+        for lane in range(LANES):
+            pair, first, crashed = pairs[lane], 3 * int(rows[lane]), block.crashes[lane]
+            target = -1.0 if crashed else recipe.discount * best_value(q, first, first + 3)
+            update(q, pair, target, RATE_START, recipe.rate_decay, tries[pair])
+            tries[pair] += 1
+            # A dino that has crashed runs on, or it would take long to meet the higher speeds.
+            if block.courses.frame[lane] >= COURSE_FRAMES:
+                begin_next(block, lane, beginnings)
+                anyone_began = True
+        if anyone_began:
+            survey(block, len(cuts.axes))
+            find_rows(cuts, block.frames, block.dinos, rows)

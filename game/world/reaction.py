@@ -1,0 +1,29 @@
+"""The handicap of a reaction time: a decision reaches the keys some frames after it is made."""
+
+import numpy as np
+
+from game.world.dino import DUCK, IDLE, JUMP
+from game.world.draws import LAG_DRAWS, seeded_draw
+from game.world.lanes import Record, round_half_up, rule, select
+
+STEADY_MS = 500  # a lag drawn afresh in every frame would make the keys flutter
+_ONE = np.uint64(1)
+
+
+@rule
+def draw_lag(courses: Record, frames: Record) -> None:
+    """Set the coming frame's lag. It belongs to the course, so every dino gets the same."""
+    for lane in range(len(courses.speed)):
+        draw = seeded_draw(courses.seed[lane], LAG_DRAWS + int(courses.clock[lane] / STEADY_MS))
+        lag = courses.lag[lane] + courses.lag_jitter[lane] * (2 * draw - 1)
+        frames.lag[lane] = np.uint64(np.int32(round_half_up(lag)))
+
+
+@rule
+def react(dinos: Record, lane: int, decision: float, lag: np.uint64) -> float:
+    """Remember this frame's decision, and return the one made `lag` frames ago."""
+    jumps = dinos.jumps_decided[lane] << _ONE | np.uint64(decision == JUMP)
+    ducks = dinos.ducks_decided[lane] << _ONE | np.uint64(decision == DUCK)
+    dinos.jumps_decided[lane], dinos.ducks_decided[lane] = jumps, ducks
+    otherwise = select(ducks >> lag & _ONE == _ONE, float(DUCK), float(IDLE))
+    return select(jumps >> lag & _ONE == _ONE, float(JUMP), otherwise)
