@@ -54,13 +54,18 @@ def check_folder(path: Path) -> None:
 
 
 def read_text(path: PathLike, limit: int = MAX_FILE_BYTES) -> str:
-    with Path(path).open("rb") as file:
+    check_size(path, Path(path).stat().st_size, limit)
+    with Path(path).open("rb") as file:  # a pipe or a device has no size
         return decode_text(path, file.read(limit + 1), limit)
 
 
-def decode_text(path: PathLike, data: bytes, limit: int = MAX_FILE_BYTES) -> str:
-    if len(data) > limit:
+def check_size(path: PathLike, size: int, limit: int) -> None:
+    if size > limit:
         raise InputError(f"{path} is larger than the limit of {limit >> 20} MB")
+
+
+def decode_text(path: PathLike, data: bytes, limit: int = MAX_FILE_BYTES) -> str:
+    check_size(path, len(data), limit)
     try:
         return data.decode("utf-8-sig")
     except UnicodeDecodeError:
@@ -94,11 +99,15 @@ def parse_document(
             raise InputError(f"{path} is a {header.format!r:.40} file, and a {name} is needed here")
         if header.format != name:
             raise InputError(f'{path} is not a {name} file: it lacks "format": "{name}"')
-        if isinstance(header.version, int) and header.version > version:
-            raise InputError(
-                f"{path} has format version {header.version}, and this release reads up to "
-                f"{version}: upgrade dinoevo"
-            )
+        check_version(path, header.version, version)
         return msgspec.json.decode(text, type=kind)
     except (msgspec.DecodeError, RecursionError) as error:
         raise InputError(f"{path} is damaged or not a {name} file: {error}") from None
+
+
+def check_version(path: PathLike, found: Any, newest: int) -> None:
+    if isinstance(found, int) and found > newest:
+        raise InputError(
+            f"{path} has format version {found}, and this release reads up to {newest}: "
+            "upgrade dinoevo"
+        )

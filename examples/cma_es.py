@@ -6,7 +6,7 @@ import numpy as np
 import brain
 import game
 
-FRAMES, COURSES, GENERATIONS = 5000, 8, 150
+FRAMES, COURSES, GENERATIONS = 5000, 8, 100
 
 network = brain.Network([6, 8, 8, 3], rng=0)
 search = cma.CMAEvolutionStrategy(

@@ -1,3 +1,4 @@
+import re
 import runpy
 from pathlib import Path
 
@@ -5,7 +6,8 @@ import pytest
 
 EXAMPLES = Path(__file__).parents[1] / "examples"
 EXPECTED = {
-    "xor.py": "outputs: [0, 1, 1, 0]",
+    "xor.py": r"outputs: \[0, 1, 1, 0\]",
+    "cma_es.py": r"CMA-ES survives (100|[6-9]\d)% of unseen",
     "flappy.py": "passed 50 pipes",
     "custom_crossover.py": "survived 5000 frames",
 }
@@ -14,4 +16,4 @@ EXPECTED = {
 @pytest.mark.parametrize("path", sorted(EXAMPLES.glob("*.py")), ids=lambda path: path.name)
 def test_example(path, capsys):
     runpy.run_path(str(path))
-    assert EXPECTED[path.name] in capsys.readouterr().out
+    assert re.search(EXPECTED[path.name], capsys.readouterr().out)

@@ -8,7 +8,7 @@ import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
-from brain.compiling import compiled
+from brain.compiling import compiled, source_digest
 from game.arena.anatomy import Anatomy
 from game.arena.bench import (
     LANES,
@@ -36,6 +36,7 @@ SHORTEST_STRETCH, LONGEST_STRETCH = 320, 2048
 
 _NO_LOG = np.empty((0, 0), np.uint8)
 _building = Lock()
+source_digest("game")
 
 
 def advance(

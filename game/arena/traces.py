@@ -15,7 +15,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from brain.errors import InputError, check_count, check_finite
-from brain.files import decode_text, read_text, write_atomically
+from brain.files import check_version, decode_text, read_text, write_atomically
 from game.arena.film import Film, film
 from game.arena.limits import MAX_DINO_X, MAX_FRAME_MS, MAX_TRACE_FRAMES
 from game.arena.races import check_seeds
@@ -29,6 +29,7 @@ from game.world.shapes import SHAPES, STANDARD_X
 
 Actions = NDArray[np.uint8]
 
+VERSION = 1  # of a trace that states none
 MAX_TRACE_BYTES = 256 << 20
 _KINDS, _SIZES = np.array([(shape.kind, shape.size) for shape in SHAPES]).T
 
@@ -113,6 +114,7 @@ def is_trace(path: Path) -> bool:
 
 class _Marks(msgspec.Struct):
     actions: Any = None
+    version: Any = None
 
 
 class _Inputs(msgspec.Struct):
@@ -130,6 +132,7 @@ def read_trace(path: Path) -> tuple[Courses, Actions]:
     try:
         with gzip.open(path) if path.suffix.lower() == ".gz" else path.open("rb") as file:
             text = decode_text(path, file.read(MAX_TRACE_BYTES + 1), MAX_TRACE_BYTES)
+        check_version(path, msgspec.json.decode(text, type=_Marks).version, VERSION)
         saved = msgspec.json.decode(text, type=_Inputs)
     except (gzip.BadGzipFile, EOFError, zlib.error, msgspec.DecodeError, RecursionError) as error:
         raise InputError(f"{path} is damaged or not a trace: {error}") from None

@@ -22,12 +22,22 @@ class Failure(Exception):
     """A command did not succeed, through no fault in its input."""
 
 
+class ClosedPipe(KeyboardInterrupt):
+    """Nobody reads on, as after `| head`. Work stops as it does for Ctrl-C."""
+
+
+class _Console(Console):
+    def on_broken_pipe(self) -> None:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), self.file.fileno())
+        raise ClosedPipe
+
+
 class Output:
     """Text goes to stdout, or with `--json` to stderr. No markup is read, so paths stay text."""
 
     def __init__(self, as_json: bool = False) -> None:
         self.as_json = as_json
-        self.console = Console(stderr=as_json, markup=False, highlight=False, emoji=False)
+        self.console = _Console(stderr=as_json, markup=False, highlight=False, emoji=False)
 
     def say(self, text: str = "", style: str | None = None) -> None:
         self.console.print(printable(text), style=style, soft_wrap=True)
@@ -47,7 +57,7 @@ class Output:
 
     def result(self, value: Any) -> None:
         if self.as_json:
-            Console().out(json.dumps(msgspec.to_builtins(value)), highlight=False)
+            _Console().out(json.dumps(msgspec.to_builtins(value)), highlight=False)
 
 
 def printable(text: str) -> str:

@@ -9,7 +9,7 @@ import msgspec
 import numpy as np
 
 from brain.errors import InputError, check_finite
-from brain.files import parse_document, write_atomically
+from brain.files import check_size, parse_document, write_atomically
 from game.training.reports import Champion, Progress, Summary
 
 FORMAT, VERSION = "checkpoint", 1
@@ -36,11 +36,11 @@ def save_checkpoint(path: Path, progress: Progress) -> None:
 
 def load_checkpoint(path: Path, like: Progress) -> Progress:
     """Read progress whose arrays have the shapes of those in `like`."""
+    check_size(path, path.stat().st_size, MAX_BYTES)
     with path.open("rb") as file:
         try:
             with zipfile.ZipFile(file) as archive:
-                if sum(member.file_size for member in archive.infolist()) > MAX_BYTES:
-                    raise InputError(f"it is larger than the limit of {MAX_BYTES >> 20} MB")
+                check_size("it", sum(member.file_size for member in archive.infolist()), MAX_BYTES)
             file.seek(0)
             arrays = dict(np.load(file, allow_pickle=False))
             text = arrays["record"].tobytes()

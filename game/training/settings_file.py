@@ -9,8 +9,8 @@ from typing import Any
 
 import msgspec
 
-from brain.errors import InputError
-from brain.files import naming, read_text, write_atomically
+from brain.errors import InputError, check_count
+from brain.files import check_version, naming, read_text, write_atomically
 from game.training.settings import SHORTHANDS, Settings, describe
 
 VERSION = 1
@@ -34,8 +34,8 @@ def read_table(path: Path) -> dict[str, Any]:
         raise InputError(f"{path} is not valid TOML: {error}") from None
     with naming(path):
         table = plain_keys(document)
-    if (version := table.pop("version", VERSION)) != VERSION:
-        raise InputError(f"{path} has format version {version}, not {VERSION}: upgrade dinoevo")
+        version = check_count("version", table.pop("version", VERSION))
+    check_version(path, version, VERSION)
     return table
 
 

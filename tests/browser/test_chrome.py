@@ -17,6 +17,7 @@ from game.arena.brains import Brain
 from game.browser.driver import dino_page
 from game.browser.finding import find_browser
 from game.browser.script import pilot_script
+from game.world.sensors import SENSORS
 
 HOSTILE = "</script><img src=x onerror=alert(1)>`${alert(1)}`\"'\\\u2028"
 
@@ -57,6 +58,17 @@ def test_a_weak_brain_crashes_where_the_simulator_says(browser, dino, weak_file,
     assert [(run["frames"], run["score"], run["crashed"]) for run in runs] == [
         (trace["frames"], trace["score"][-1], True) for trace in traces
     ]
+
+
+@pytest.mark.parametrize("delay", [0, 75])
+def test_every_sensor_and_a_delay_work_in_the_real_game(browser, dino, delay):
+    flags = "--seed", 1, "--generations", 12, "--delay", delay, "--out", "a"
+    dino("train", "--sensors", ",".join(SENSORS), *flags)
+    runs = dino("chrome", "a", "--headless", "--fast", "--frames", 3000, "--json").json()["runs"]
+    assert [run | {"predicted": None} for run in runs] == [
+        run["predicted"] | {"predicted": None} for run in runs
+    ]
+    assert max(run["frames"] for run in runs) > 1000
 
 
 @pytest.mark.slow

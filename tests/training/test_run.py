@@ -1,5 +1,4 @@
 import random
-import shutil
 import signal
 import subprocess
 import sys
@@ -7,12 +6,9 @@ import time
 from pathlib import Path
 
 import pytest
-from hypothesis import HealthCheck, given, settings
-from hypothesis import strategies as st
 
-from brain import InputError, Network, Population
+from brain import InputError
 from game.arena.brains import Brain
-from game.arena.traces import read_trace
 from game.training.run import Run
 
 SMALL = ("--seed", 5, "--population", 40, "--drills", 8, "--frames", 1500)
@@ -92,9 +88,9 @@ def start_and_wait(program, *words, lines):
     return process
 
 
-@pytest.mark.parametrize("kills", [3, pytest.param(40, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("kills", [3, pytest.param(100, marks=pytest.mark.slow)])
 def test_kills_at_any_moment_lose_nothing(dino, program, kills):
-    goal, rng = ("--generations", 15 * kills), random.Random(0)
+    goal, rng = ("--generations", max(45, 6 * kills)), random.Random(0)
     dino("train", *SMALL, *goal, "--out", "whole")
     for kill in range(kills):
         words = ("--resume", "killed") if kill else (*SMALL, *goal, "--out", "killed")
@@ -114,45 +110,3 @@ def test_ctrl_c_says_where_the_brain_is(program):
     assert (process.returncode, err) == (130, "")
     score = Brain.load(Path("a")).origin["validation"]["mean_score"]
     assert f"mean score of {score:,.0f}" in out
-
-
-def test_the_stored_formats_still_open(dino, data):
-    shutil.copytree(data / "formats-1", "old")
-    stored = Path("old/run/history.csv").read_text()
-    assert (
-        dino("train", "--resume", "old/run", "--generations", 6, "--json").json()["generations"]
-        == 6
-    )
-    assert Path("old/run/history.csv").read_text().startswith(stored)
-    assert Brain.load(Path("old/run/start.json")).anatomy.sizes == (6, 8, 8, 3)
-    assert Population.load("old/population.json").generation == 2
-
-
-READERS = {
-    "run/best.json": lambda: Brain.load(Path("old/run")),
-    "run/settings.toml": lambda: Run.resume(Path("old/run"), {}, 1).close(),
-    "run/checkpoint.npz": lambda: Run.resume(Path("old/run"), {}, 1).close(),
-    "population.json": lambda: Population.load("old/population.json"),
-    "trace.json": lambda: read_trace(Path("old/trace.json")),
-    "run/start.json": lambda: Network.load("old/run/start.json"),
-}
-
-
-@pytest.mark.parametrize("name", READERS)
-@settings(suppress_health_check=[HealthCheck.function_scoped_fixture])
-@given(
-    at=st.floats(0, 1),
-    cut=st.sampled_from([0, 1, 3, 10**6]),
-    junk=st.binary(max_size=3) | st.sampled_from([b"-", b"9e999", b"null", b"[]"]),
-)
-def test_a_damaged_file_loads_or_gets_one_line(data, name, at, cut, junk):
-    shutil.copytree(data / "formats-1", "old", dirs_exist_ok=True)
-    content = Path("old", name).read_bytes()
-    at = int(at**3 * len(content))
-    Path("old", name).write_bytes(content[:at] + junk + content[at + cut :])
-    problem = "no problem"
-    try:
-        READERS[name]()
-    except (InputError, FileNotFoundError) as error:
-        problem = str(error)
-    assert len(problem.splitlines()) == 1

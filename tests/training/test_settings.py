@@ -1,9 +1,10 @@
+import re
 from pathlib import Path
 
 import pytest
 
 from brain import InputError
-from game.training.settings import Settings
+from game.training.settings import KEYS, SHORTHANDS, Settings
 from game.training.settings_file import read_values
 
 
@@ -52,3 +53,22 @@ def test_flags_win_over_the_file_and_the_preset(dino):
         12,
         0.25,
     ]
+
+
+def test_the_printed_config_is_the_defaults_with_or_without_its_comment_marks(dino):
+    text = dino("config").out
+    Path("as-printed.toml").write_text(text)
+    assert read_values(Path("as-printed.toml")) == {}
+    lines = [line[2:] for line in text.splitlines() if re.match(r"# \w+ = ", line)]
+    assert {line.split()[0] for line in lines} == {*KEYS} - {"changes"}
+    Path("bare.toml").write_text(
+        "\n".join(line for line in lines if line.split()[0] not in (*SHORTHANDS, "generations"))
+    )
+    assert Settings.from_values(read_values(Path("bare.toml"))) == Settings(seed=1)
+
+
+def test_a_challenge_flag_wins_over_a_file_s_rules_and_a_rule_over_a_challenge(dino):
+    Path("a.toml").write_text("Top-Speed = 20\ndelay = 50\ngenerations = 1\nhidden = '8, 8'")
+    dino("train", "--config", "a.toml", "--challenge", "human", "--jitter", 0, "--out", "a")
+    stored = Settings.from_values(read_values(Path("a/settings.toml")))
+    assert stored.rules.changes() == {"delay": 200}

@@ -105,3 +105,18 @@ def test_a_stalled_population_starts_over_and_keeps_its_champion():
         before.summary.champion_generation,
         report.summary.generation,
     )
+
+
+def test_a_lucky_course_with_no_birds_crowns_nobody():
+    trainer = Trainer(Settings(seed=1, frames=600, drills=0))  # it ends long before the first bird
+    while trainer.step().summary.best_fitness < 100:
+        pass
+    assert not trainer.progress.mastered
+    assert trainer.progress.history[-1].champion_survived < 32
+
+
+def test_a_flawless_winner_replaces_the_champion_only_by_doing_better_on_fresh_courses(champion):
+    trainer = Trainer(Settings(seed=1, frames=600, drills=0, elites=0), champion)
+    trainer.step()
+    assert [trainer.step().summary.best_fitness for _ in range(8)] == [100] * 8
+    assert (trainer.best().weights == champion.weights).all()
