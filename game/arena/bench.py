@@ -5,27 +5,34 @@ from functools import cache
 import numpy as np
 from numpy.typing import NDArray
 
+from game.arena.anatomy import Anatomy
+from game.arena.bins import Bins
 from game.world.course import COURSE
 from game.world.dino import DINO, observe, settle, step
 from game.world.lanes import Record, Records, column_of, copy_lane, rule, side_by_side
 from game.world.reaction import react
 
 LANES = 32  # so many default brains fill 20 kB, and stay in the L1 cache
+MOST_COPIED = 200  # weights: a lone brain is copied to every lane only if that fits the cache
 EMPTY = -1
 
 
 @cache
-def bench_layout(parameters: int, widest_layer: int) -> np.dtype[np.void]:
+def bench_layout(anatomy: Anatomy | Bins, many_brains: bool) -> np.dtype[np.void]:
+    parameters, widest_layer = 1, 1
+    if isinstance(anatomy, Anatomy):
+        parameters, widest_layer = anatomy.parameter_count, max(anatomy.sizes)
+    brains = LANES if many_brains or parameters <= MOST_COPIED else 1
     # One record, so the compiler sees that no two parts overlap and vectorises without checks.
     return np.dtype(
         [
-            ("weights", "f4", (parameters, LANES)),
             ("sums", "f4", (widest_layer, LANES)),
             ("actions", "f8", (LANES,)),
             ("seats", "i8", (LANES,)),  # whose dino each lane holds
             ("crashes", "i8", (LANES,)),
             ("dinos", side_by_side(DINO, LANES)),
             ("courses", side_by_side(COURSE, LANES)),
+            ("weights", "f4", (parameters, brains)),  # last, as it may end off a cache line
         ]
     )
 

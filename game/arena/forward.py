@@ -20,6 +20,7 @@ from game.world.dino import DUCK, IDLE, JUMP
 from game.world.sensors import SENSORS, Sensor
 
 MOST_UNROLLED = 128  # weights
+TOGETHER = 8  # units of a large layer, so that no sum waits for its last addition
 _index = ir.IntType(64)
 
 
@@ -66,49 +67,46 @@ class _Emitter:
             self._choose(values, lane)
 
     def _reading(self, sensor: Sensor, number: int, noisy: bool, lane: Any) -> Vector:
-        """As `perception.reading` has it."""
-        builder, doubles = self.builder, ir.VectorType(ir.DoubleType(), self.width)
+        """As `perception.reading` has it. What all lanes share is worked out once."""
+        builder, record, kind = self.builder, self.frames, self.frames_type
         if sensor.source == "dino":
-            offset = self.bench_type.offset("dinos")
-            offset += self.bench_type.typeof("dinos").offset(sensor.field)
-            raw = builder.load(self._pointer(self.bench, offset, doubles, lane), align=8)
-        else:
-            raw = self._from_frames(sensor.field, 0, lane)
-        shifted = builder.fsub(raw, doubles([float(sensor.zero)] * self.width))
-        value = builder.fmul(shifted, doubles([1 / sensor.scale] * self.width))
+            record = builder.gep(self.bench, [_index(self.bench_type.offset("dinos"))])
+            kind = self.bench_type.typeof("dinos")
+        value = self._fetch(record, kind, sensor.field, _index(0), lane)
+        value = builder.fsub(value, value.type([float(sensor.zero)] * value.type.count))
+        value = builder.fmul(value, value.type([1 / sensor.scale] * value.type.count))
         if noisy:
-            value = builder.fadd(value, self._from_frames("noise", number, lane))
-        return Vector(builder, builder.fptrunc(value, ir.VectorType(ir.FloatType(), self.width)))
-
-    def _from_frames(self, field: str, row: int, lane: Any) -> Any:
-        builder, columns = self.builder, self.frames_type.typeof(field).shape[-1]
-        offset = self.frames_type.offset(field) + 8 * columns * row
-        if columns == LANES:
-            doubles = ir.VectorType(ir.DoubleType(), self.width)
-            return builder.load(self._pointer(self.frames, offset, doubles, lane), align=8)
-        single = ir.VectorType(ir.DoubleType(), 1)  # one course for all
-        value = builder.load(self._pointer(self.frames, offset, single, _index(0)), align=8)
-        return builder.shuffle_vector(value, value, ir.VectorType(ir.IntType(32), self.width)(None))
+            noise = self._fetch(self.frames, self.frames_type, "noise", _index(number), lane)
+            value = builder.fadd(self._spread(value), self._spread(noise))
+        single = builder.fptrunc(value, ir.VectorType(ir.FloatType(), value.type.count))
+        return Vector(builder, self._spread(single))
 
     def _dense(self, inputs: list[Vector], units: int, row: int, lane: Any) -> list[Vector]:
         """A small layer is written out and stays in registers; a large one is a loop."""
         builder, stride = self.builder, len(inputs) + 1
-        if units * stride <= MOST_UNROLLED:
-            return [self._sum(inputs, row + unit * stride, lane) for unit in range(units)]
-        with cgutils.for_range(builder, _index(units)) as unit:
-            first = builder.add(lane, builder.mul(unit.index, _index(stride * LANES)))
-            target = builder.add(lane, builder.mul(unit.index, _index(LANES)))
-            builder.store(
-                self._sum(inputs, row, first).value, self._row("sums", 0, target), align=4
-            )
-        return [self._load("sums", unit, lane) for unit in range(units)]
+        looped = 0 if units * stride <= MOST_UNROLLED else units - units % TOGETHER
+        if looped:
+            groups = _index(0), _index(looped), _index(TOGETHER)
+            with cgutils.for_range_slice(builder, *groups) as (unit, _):
+                first = builder.add(_index(row), builder.mul(unit, _index(stride)))
+                for member, total in enumerate(self._sums(inputs, TOGETHER, first, lane)):
+                    at = builder.add(builder.mul(builder.add(unit, _index(member)), _index(LANES)), lane)
+                    offset = self.bench_type.offset("sums")
+                    builder.store(total.value, self._pointer(self.bench, offset, total.value.type, at), align=4)
+        stored = [self._load("sums", _index(unit), lane) for unit in range(looped)]
+        return stored + self._sums(inputs, units - looped, _index(row + looped * stride), lane)
 
-    def _sum(self, inputs: list[Vector], row: int, lane: Any) -> Vector:
-        """A unit starts from its bias and adds its inputs in order."""
-        total = self._load("weights", row + len(inputs), lane)
-        for offset, value in enumerate(inputs):
-            total = self._load("weights", row + offset, lane).fma(value, total)
-        return total
+    def _sums(self, inputs: list[Vector], units: int, first: Any, lane: Any) -> list[Vector]:
+        """Each unit starts from its bias and adds its inputs in order."""
+
+        def weight(unit: int, source: int) -> Vector:
+            row = self.builder.add(first, _index(unit * (len(inputs) + 1) + source))
+            return self._load("weights", row, lane)
+
+        totals = [weight(unit, len(inputs)) for unit in range(units)]
+        for source, value in enumerate(inputs):
+            totals = [weight(unit, source).fma(value, total) for unit, total in enumerate(totals)]
+        return totals
 
     def _choose(self, outputs: list[Vector], lane: Any) -> None:
         """The first largest output wins."""
@@ -121,12 +119,25 @@ class _Emitter:
         target = self._pointer(self.bench, self.bench_type.offset("actions"), doubles, lane)
         builder.store(action, target, align=8)
 
-    def _load(self, field: str, row: int, lane: Any) -> Vector:
-        return Vector(self.builder, self.builder.load(self._row(field, row, lane), align=4))
+    def _load(self, field: str, row: Any, lane: Any) -> Vector:
+        value = self._fetch(self.bench, self.bench_type, field, row, lane)
+        return Vector(self.builder, self._spread(value))
 
-    def _row(self, field: str, row: int, lane: Any) -> Any:
-        offset = self.bench_type.offset(field) + 4 * LANES * row
-        return self._pointer(self.bench, offset, ir.VectorType(ir.FloatType(), self.width), lane)
+    def _fetch(self, record: Any, kind: Any, field: str, row: Any, lane: Any) -> Any:
+        """A register's worth of one row of a field, or its one value if all lanes share it."""
+        builder, array = self.builder, kind.typeof(field)
+        element = ir.FloatType() if array.dtype == types.float32 else ir.DoubleType()
+        count, at = 1, row
+        if array.shape[-1] == LANES:
+            count, at = self.width, builder.add(builder.mul(row, _index(LANES)), lane)
+        pointer = self._pointer(record, kind.offset(field), ir.VectorType(element, count), at)
+        return builder.load(pointer, align=4)
+
+    def _spread(self, value: Any) -> Any:
+        if value.type.count == self.width:
+            return value
+        zeros = ir.VectorType(ir.IntType(32), self.width)(None)
+        return self.builder.shuffle_vector(value, value, zeros)
 
     def _pointer(self, record: Any, offset: int, vector: Any, lane: Any) -> Any:
         builder = self.builder

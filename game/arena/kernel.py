@@ -67,8 +67,7 @@ def advance(
         track = one_lane(np.empty(min(frames, LONGEST_STRETCH), FRAME))
     else:
         track = aligned(side_by_side(FRAME, LANES))
-    sizes = (1, 1) if isinstance(anatomy, Bins) else (anatomy.parameter_count, max(anatomy.sizes))
-    bench = aligned(bench_layout(*sizes))
+    bench = aligned(bench_layout(anatomy, shared))
     state, tape, draws = one_lane(courses.state), courses.tape, courses.draws
     with _building:
         play = _kernel(anatomy, shared, courses.rules.noise > 0, courses.rules.delay > 0)
@@ -100,7 +99,7 @@ def _kernel(anatomy: Anatomy | Bins, shared: bool, noisy: bool, late: bool) -> C
     ) -> None:
         bench = benches[0]
         if not shared and not is_table:
-            for lane in range(LANES):
+            for lane in range(bench.weights.shape[1]):
                 seat_brain(bench, weights, 0, lane)
         played, anyone_played = 0, True
         while anyone_played and played < frames:

@@ -64,7 +64,7 @@ def plot_sweep(path: Path, groups: Mapping[str, Sequence[Result]], varied: str) 
                 (left, "generation", np.unique(generations)),
                 (right, "agent_steps", steps),
             ):
-                mean, low, high, _ = curve(results, along, x)
+                mean, low, high = curve(results, along, x)
                 axes.fill_between(x, low, high, color=style["color"], alpha=0.13, lw=0)
                 (line,) = axes.plot(x, mean, marker="o" * (len(x) == 1), **style)
             lines.append(line)

@@ -71,7 +71,7 @@ def table_of(words: Iterable[str], numbers: Iterable[str] = ()) -> "Table":
     from rich.table import Column, Table
 
     right = (Column(heading, justify="right") for heading in numbers)
-    return Table(*words, *right, box=SIMPLE_HEAD, pad_edge=False)
+    return Table(*words, *right, box=SIMPLE_HEAD, pad_edge=False, collapse_padding=True)
 
 
 @contextmanager

@@ -118,5 +118,5 @@ def _conclude(study: "Sweep", output: Output) -> None:
 
 
 def _interval(estimate: "Estimate", show: Callable[[float], str]) -> str:
-    margin = "" if math.isnan(estimate.margin) else f" +/- {show(estimate.margin)}"
-    return show(estimate.mean) + margin
+    mean, low, high = map(show, estimate)
+    return mean if math.isnan(estimate.low) else f"{mean} ({low}-{high})"

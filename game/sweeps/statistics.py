@@ -16,7 +16,6 @@ class Estimate(NamedTuple):
     mean: Any
     low: Any
     high: Any
-    margin: Any
 
 
 def estimate(samples: ArrayLike, most: float = math.inf) -> Estimate:
@@ -27,7 +26,7 @@ def estimate(samples: ArrayLike, most: float = math.inf) -> Estimate:
     mean, count = values.mean(axis=0), len(values)
     spread = values.std(axis=0, ddof=1) if count > 1 else math.nan
     margin = stdtrit(count - 1, 0.975) * spread / math.sqrt(count)
-    return Estimate(mean, np.maximum(mean - margin, 0), np.minimum(mean + margin, most), margin)
+    return Estimate(mean, np.maximum(mean - margin, 0), np.minimum(mean + margin, most))
 
 
 def estimates(results: Sequence[Result]) -> dict[str, Estimate]:
