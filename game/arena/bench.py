@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 from game.arena.anatomy import Anatomy
 from game.arena.bins import Bins
+from game.world.collision import is_clear
 from game.world.course import COURSE
 from game.world.dino import DINO, observe, settle, step
 from game.world.lanes import Record, Records, column_of, copy_lane, rule, side_by_side
@@ -84,10 +85,15 @@ def log_actions(bench: Record, log: NDArray[np.uint8], frame: int) -> None:
 def act(bench: Record, frames: Record, observed: bool) -> bool:
     """Play one frame by `bench.actions`. Returns whether anyone crashed."""
     anyone = 0
-    for lane in range(LANES):
-        crashed = step(bench.dinos, lane, bench.actions[lane], frames, column_of(frames, lane))
-        bench.crashes[lane] = crashed & (bench.seats[lane] != EMPTY)
-        anyone |= bench.crashes[lane]
+    if len(frames.dt) == 1 and is_clear(frames.hazard_top[0], frames.hits_ducking[0]):
+        for lane in range(LANES):  # most frames: the compiler drops the unused collision test
+            step(bench.dinos, lane, bench.actions[lane], frames, 0)
+            bench.crashes[lane] = 0
+    else:
+        for lane in range(LANES):
+            crashed = step(bench.dinos, lane, bench.actions[lane], frames, column_of(frames, lane))
+            bench.crashes[lane] = crashed & (bench.seats[lane] != EMPTY)
+            anyone |= bench.crashes[lane]
     if observed:
         first_dt = frames.dt[0]
         for lane in range(LANES):

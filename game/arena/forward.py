@@ -90,9 +90,15 @@ class _Emitter:
             with cgutils.for_range_slice(builder, *groups) as (unit, _):
                 first = builder.add(_index(row), builder.mul(unit, _index(stride)))
                 for member, total in enumerate(self._sums(inputs, TOGETHER, first, lane)):
-                    at = builder.add(builder.mul(builder.add(unit, _index(member)), _index(LANES)), lane)
+                    at = builder.add(
+                        builder.mul(builder.add(unit, _index(member)), _index(LANES)), lane
+                    )
                     offset = self.bench_type.offset("sums")
-                    builder.store(total.value, self._pointer(self.bench, offset, total.value.type, at), align=4)
+                    builder.store(
+                        total.value,
+                        self._pointer(self.bench, offset, total.value.type, at),
+                        align=4,
+                    )
         stored = [self._load("sums", _index(unit), lane) for unit in range(looped)]
         return stored + self._sums(inputs, units - looped, _index(row + looped * stride), lane)
 

@@ -62,3 +62,9 @@ def hazard(row: np.uint64) -> tuple[float, float, float]:
 @rule
 def is_hit(y: float, ducking: bool, top: float, bottom: float, hits_ducking: float) -> bool:
     return select(ducking, hits_ducking > 0, (top <= y) & (y <= bottom))
+
+
+@rule
+def is_clear(top: float, hits_ducking: float) -> bool:
+    """Whether no dino can be hit, wherever it is."""
+    return top == np.inf and not hits_ducking

@@ -68,11 +68,11 @@ def step(dinos: Record, lane: int, action: float, frames: Record, column: int) -
     dropping = (dropping & (not stands_up)) | drops
     ducking = (ducking & (not stands_up)) | ((action == DUCK) & (not airborne))
     jumps = (action == JUMP) & (not airborne) & (not ducking)
+    # On the ground no time passes, so nothing changes. The slow division need not wait for `jumps`.
+    elapsed = select(jumps, dt / JUMPING_UNIT, select(airborne, dt / unit, 0.0))
     v, unit = select(jumps, take_off, v), select(jumps, JUMPING_UNIT, unit)
     airborne, cleared = airborne | jumps, cleared & (not jumps)
 
-    # Flight. On the ground no time passes, so nothing changes.
-    elapsed = select(airborne, dt / unit, 0.0)
     y += round_half_up(select(dropping, 3 * v, v) * elapsed)
     v += GRAVITY * elapsed
     cleared |= (y < CLEARED_Y) | dropping
