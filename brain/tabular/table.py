@@ -41,8 +41,9 @@ class Table(NamedTuple):
 def backup(table: Table, pair: int, v: Floats, discount: float) -> float:
     """The pair's Q, if states are worth `v`. Published digits depend on this order of terms."""
     total = 0.0
-    for outcome in range(table.first_outcome[pair], table.first_outcome[pair + 1]):
-        worth = table.reward[outcome] + discount * v[table.target[outcome]]
+    first, end = np.uint64(table.first_outcome[pair]), np.uint64(table.first_outcome[pair + 1])
+    for outcome in range(first, end):  # unsigned, so that numba adds no test for negative indices
+        worth = table.reward[outcome] + discount * v[np.uint64(table.target[outcome])]
         total += table.probability[outcome] * worth
     return total
 

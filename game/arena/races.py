@@ -22,6 +22,7 @@ from game.world.lanes import Records
 
 OUTCOME = ("frames", "crashed", "distance", "speed", "killer")
 _STEPS_A_CALL = 1 << 25  # between calls Ctrl-C is heard
+_COURSES_A_HEAT = 4096  # each heat plays on a copy of its courses
 _STEPS_A_THREAD = 1 << 20  # less is not worth starting one for
 
 
@@ -91,7 +92,8 @@ def _heats(
     """Rows and columns to play together: many brains on one course, or one brain on many."""
     # A lane that unfolds a course of its own costs about twice one that shares.
     if one_length and 2 * brains * math.ceil(courses / LANES) < courses * math.ceil(brains / LANES):
-        return product(_parts(brains, brains), _parts(courses, math.ceil(threads / brains), LANES))
+        parts = math.ceil(max(threads / brains, courses / _COURSES_A_HEAT))
+        return product(_parts(brains, brains), _parts(courses, parts, LANES))
     return product(_parts(brains, math.ceil(threads / courses), LANES), _parts(courses, courses))
 
 
