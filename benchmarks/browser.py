@@ -1,4 +1,9 @@
-"""The bundled champion and a fresh brain in real Chromium. It takes about 12 minutes."""
+"""The real game
+
+Headless Chromium at 60 Hz. The two brains play at the same time, which can make these frame times
+vary more than [our model's](chrome.md#real-screens). The fresh brain is that of seed 90100. Each
+simulated share is of 1,000 courses.
+"""
 
 import asyncio
 

@@ -3,10 +3,26 @@
 import contextlib
 import os
 import shutil
+import subprocess
 import sysconfig
 import time
+from types import SimpleNamespace
 
 DINO = shutil.which("dino", path=sysconfig.get_path("scripts"))
+
+
+def dino(*words, **environment):
+    """Run the command. Its peak memory counts what this process held, so call it early."""
+    start, pipes = time.perf_counter(), {"stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
+    process = subprocess.Popen(
+        [DINO, *map(str, words)], env=os.environ | environment, text=True, **pipes
+    )
+    out = process.stdout.read()
+    _, status, usage = os.wait4(process.pid, 0)
+    assert status == 0, words
+    return SimpleNamespace(
+        out=out, seconds=time.perf_counter() - start, megabytes=usage.ru_maxrss / 1024
+    )
 
 
 def best_seconds(*jobs, rounds=5, calls=1):

@@ -1,4 +1,14 @@
-"""`game.evaluate` against tuned JAX, and the kernel at other sizes."""
+"""The kernel
+
+A step is one brain's own forward pass and one frame of the rules. The brains are mutated copies of
+the bundled champion, on one course of 10,000 frames; we count only the steps of the living.
+[The JAX peer](../benchmarks/jax_peer.py) is checked to play the same game. It gets the course
+ready-made, its best chunk size, and credit for every step that it computes. Rows without a target
+use one thread.
+
+A lone brain on one course fills one of 32 lanes. A lane that unfolds its own course costs about
+twice one that shares. Newborn brains crash within seconds, so seating them is much of their cost.
+"""
 
 import numpy as np
 from common import best_seconds, one_core, row
@@ -7,9 +17,11 @@ import game
 from brain.evolution import Gaussian
 from game.arena.anatomy import Anatomy
 from game.arena.brains import Brain
+from game.arena.players import actions_on
 from game.arena.races import race
 from game.world.clocks import SCREEN_MIX
 from game.world.courses import Courses
+from game.world.rules import CHROME, Rules
 
 BRAINS, FRAMES, SEED = 2000, 10_000, 1
 CHAMPION = Brain.load(None)
@@ -45,7 +57,7 @@ def against_jax():
     peer_rate, rate = BRAINS * FRAMES / peer_seconds / 1e6, living / seconds / 1e6
     ratio = rate / peer_rate
     result = f"{rate:.0f} M steps/s, JAX {peer_rate:.0f} M: {ratio:.1f}x"
-    row("`game.evaluate`, 2,000 brains, one core", result, "4x", ratio >= 4)
+    row("`game.evaluate`, 2,000 brains, one core", result, "6x", ratio >= 6)
     one, two = best_seconds(ours, both, rounds=25)
     row("The same on two threads", f"{one / two:.2f}x one thread", "1.8x", one / two >= 1.8)
 
@@ -60,11 +72,23 @@ def speed(label, anatomy, weights, courses, frames):
 
 def other_sizes():
     anatomy, course = CHAMPION.anatomy, Courses.from_seeds([SEED])
-    for count in (10, 200, 100_000):
+    for count in (10, 200, 2000, 100_000):
         speed(f"{count:,} brains on one course", anatomy, copies(count), course, 3000)
+    for label, screens, rules in (
+        ("at 144 Hz", (144,), CHROME),
+        ("with a delay and noise", (0,), Rules(delay=17.0, jitter=17.0, noise=0.002)),
+    ):
+        speed(
+            f"2,000 brains {label}",
+            anatomy,
+            copies(2000),
+            Courses.from_seeds([SEED], screens, rules),
+            3000,
+        )
     mixed = Courses.from_seeds(range(10_000), SCREEN_MIX)
     speed("One brain on 10,000 courses, mixed screens", anatomy, copies(1), mixed, 5000)
     speed("One brain for 10 million frames", anatomy, CHAMPION.weights[None], course, 10**7)
+    (actions,) = actions_on(course, [CHAMPION], 100_000)
     for other in (
         Anatomy(hidden=()),
         Anatomy(hidden=(16, 16), activation="tanh"),
@@ -72,6 +96,12 @@ def other_sizes():
     ):
         weights = other.network().random_weights(2000, 0).astype(np.float32)
         speed(f"2,000 newborn {list(other.sizes)} {other.activation}", other, weights, course, 3000)
+        speed("One of those on 10,000 courses", other, weights[:1], mixed, 3000)
+    (seconds,) = best_seconds(lambda: game.simulate(actions, SEED), rounds=2)
+    row(
+        "`game.simulate`, 100,000 frames as a trace",
+        f"{len(actions) / seconds / 1e6:.2f} M frames/s",
+    )
 
 
 if __name__ == "__main__":

@@ -1,4 +1,8 @@
-"""`brain` against neat-python and evosax."""
+"""Networks and evolution
+
+On one core, with networks of sizes 6, 8, 8, 3 unless others are named. The XOR target is half of
+the 21 ms that NeuralNetworkJS took on another machine. evosax runs `SimpleGA` with its defaults.
+"""
 
 from itertools import pairwise
 
@@ -75,8 +79,23 @@ def breeding():
     row("Genetic `ask` and `tell`, 1,000 x 155", result, "1x", ours <= theirs)
 
 
+def other_sizes():
+    rng = np.random.default_rng(0)
+    for sizes in ([6, 3], [6, 64, 64, 3], [784, 128, 10]):
+        network = brain.Network(sizes, rng=0)
+        x, y = rng.random((1000, sizes[0])), rng.random((1000, sizes[-1]))
+        jobs = (
+            lambda network=network, x=x: [network.predict(one) for one in x],
+            lambda network=network, x=x: network.predict(x),
+            lambda network=network, x=x, y=y: network.fit(x, y, 1, 0.0001),
+        )
+        result = ", ".join(f"{seconds * 1e3:.3g}" for seconds in best_seconds(*jobs))
+        row(f"{sizes}: `predict` singly, in a batch, and `fit`", f"{result} µs a row")
+
+
 if __name__ == "__main__":
     with one_core():
         predicting()
         fitting()
         breeding()
+        other_sizes()

@@ -1,34 +1,29 @@
-"""Default `dino train` as a whole process, on seeds that played no part in tuning."""
+"""Training
+
+Default `dino train` on all cores, as a whole process with a warm cache, on 20 seeds that played no
+part in tuning. The margin on time is thin: the median number of generations varies by about a third
+between sets of 20 seeds, which is enough to miss that target.
+"""
 
 import json
-import os
-import subprocess
 import tempfile
-import time
 from pathlib import Path
 
 import numpy as np
-from common import DINO, best_seconds, one_core, row
+from common import best_seconds, dino, one_core, row
 
 SEEDS = range(92_001, 92_021)
 
 
 def train(folder, seed, cache):
     """The result, the seconds and the peak MB."""
-    command = [DINO, "train", "--seed", str(seed), "--out", tempfile.mkdtemp(dir=folder), "--json"]
-    environment = os.environ | {"NUMBA_CACHE_DIR": cache}
-    start = time.perf_counter()
-    process = subprocess.Popen(
-        command, env=environment, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL
-    )
-    usage = os.wait4(process.pid, 0)[2]
-    seconds = time.perf_counter() - start
-    return json.load(process.stdout), seconds, usage.ru_maxrss / 1024
+    out = tempfile.mkdtemp(dir=folder)
+    run = dino("train", "--seed", seed, "--out", out, "--json", NUMBA_CACHE_DIR=cache)
+    return json.loads(run.out), run.seconds, run.megabytes
 
 
 def survival(best, *flags):
-    command = [DINO, "eval", best, "--json", *map(str, flags)]
-    return json.loads(subprocess.run(command, capture_output=True, check=True).stdout)["survival"]
+    return json.loads(dino("eval", best, "--json", *flags).out)["survival"]
 
 
 def jax_seconds_for_100_million():

@@ -1,4 +1,8 @@
-"""The real window. It needs a display; `xvfb-run` will do."""
+"""The window
+
+A real window. A frame's time runs from the update to the end of the flip, over one minute at
+automatic speed.
+"""
 
 import tempfile
 import threading

@@ -16,7 +16,6 @@ CHALLENGES = {
     "human": Rules(delay=200.0, jitter=33.0),
     "fog": Rules(noise=0.05),
     "crowded": Rules(gap_coefficient=0.1, bird_speed=6.0),
-    "turbo": Rules(top_speed=30.0, acceleration=0.005),
 }
 
 

@@ -1,15 +1,14 @@
-"""What `dino play` and `dino replay` share: named players, and a window."""
+"""What `dino play` and `dino replay` share: named players."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from brain.errors import InputError, check_count
+from brain.errors import check_count
 from game.arena.files import brain_name
 
 if TYPE_CHECKING:
     from game.arena.players import Player
-    from game.ui.shell import Scene, Shell
 
 MAX_CONTESTANTS = 100
 
@@ -24,15 +23,3 @@ def named_players(paths: Sequence[Path | None]) -> dict[str, "Player"]:
         names = [stem, *(f"{stem} ({copy})" for copy in range(2, len(paths) + 1))]
         players[next(name for name in names if name not in players)] = load_player(path)
     return players
-
-
-def open_window(prepare: Callable[["Shell"], "Scene"], otherwise: str = "") -> None:
-    from game.ui import window
-    from game.ui.scenes.loading import Loading
-    from game.ui.shell import Shell
-
-    if not window.has_display():
-        raise InputError(f"there is no display to open a window on{otherwise}")
-    shell = Shell()
-    shell.push(Loading(shell, lambda: prepare(shell)))
-    window.show(shell)

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any, TypeAlias, TypedDict
 
 from cyclopts import Parameter, Token
 
-from brain.errors import InputError, check_count, whole_number, whole_numbers
+from brain.errors import InputError, check_count, whole_number
 from brain.files import check_folder
 from game.arena.limits import MAX_FRAMES, MAX_SEED, MAX_THREADS
 from game.training.settings import SHORTHANDS, Settings, describe
@@ -43,11 +43,6 @@ Json: TypeAlias = Annotated[
     bool, Parameter(help="Print one JSON object, and all else on stderr.", show_default=False)
 ]
 Switch: TypeAlias = Annotated[bool, Parameter(show_default=False)]
-Hidden: TypeAlias = Annotated[
-    Any,
-    Parameter(metavar="SIZES", show_default=False),
-    _parsed(lambda flag, text: () if text.lower() == "none" else whole_numbers(flag, text)),
-]
 Threads: TypeAlias = Annotated[
     int | None, whole(1, MAX_THREADS), Parameter(help="All cores if left out. Changes no result.")
 ]

@@ -5,10 +5,10 @@ from typing import TYPE_CHECKING
 
 from rich.text import Text
 
-from game.cli.contestants import open_window
 from game.cli.flags import Json, Seed, Switch, check_picture
 from game.cli.output import Output
 from game.cli.solving import Method, effort, example_named, solved
+from game.cli.windows import open_window
 
 if TYPE_CHECKING:
     from brain.tabular import Grid, Solution

@@ -5,8 +5,9 @@ from typing import Annotated
 
 from brain.errors import InputError
 from game.arena.limits import MAX_SEED
-from game.cli.contestants import named_players, open_window
+from game.cli.contestants import named_players
 from game.cli.flags import GameFlags, Switch, whole
+from game.cli.windows import open_window
 
 
 def play(

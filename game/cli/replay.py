@@ -7,9 +7,10 @@ from typing import TYPE_CHECKING, Annotated, Any
 from brain.errors import InputError, check_count, check_number, whole_numbers
 from game.arena.games import screens
 from game.arena.limits import MAX_TRACE_FRAMES
-from game.cli.contestants import MAX_CONTESTANTS, named_players, open_window
+from game.cli.contestants import MAX_CONTESTANTS, named_players
 from game.cli.flags import GameFlags, Hz, Seed, check_picture, whole
 from game.cli.output import Output
+from game.cli.windows import open_window
 
 if TYPE_CHECKING:
     from game.arena.players import Player

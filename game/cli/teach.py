@@ -6,8 +6,9 @@ from typing import Annotated
 from brain.errors import InputError
 from brain.files import check_new
 from game.cli.evaluate import report
-from game.cli.flags import Hidden, Json, Seed, whole
+from game.cli.flags import Json, Seed, whole
 from game.cli.output import Output, quoted
+from game.training.settings import Settings
 
 COURSES, FRAMES = 200, 20_000
 
@@ -15,7 +16,8 @@ COURSES, FRAMES = 200, 20_000
 def teach(
     *traces: Path,
     out: Path = Path("taught.json"),
-    hidden: Hidden = (8, 8),
+    sensors: str = "default",
+    hidden: str = "8,8",
     activation: str = "leaky_relu",
     epochs: Annotated[int, whole(1, 10_000)] = 300,
     seed: Seed = 0,
@@ -26,18 +28,19 @@ def teach(
     Args:
         traces: Trace files or folders of them, as `dino play --traces` keeps.
         out: A new file for the brain.
-        hidden: Sizes of the hidden layers, as in 16,16. [default: 8,8]
+        sensors: What the brain is told, as for `dino train`.
+        hidden: Sizes of the hidden layers, as in 16,16, or none.
         activation: Of the hidden layers.
         epochs: Each is 4,000 steps of SGD.
         seed: For the first weights and the order of samples.
     """
-    from game.arena.anatomy import Anatomy
     from game.arena.evaluation import judge
     from game.arena.traces import read_trace
     from game.training import teaching
     from game.world.courses import Courses, course_seeds
 
-    output, anatomy = Output(json), Anatomy(hidden=hidden, activation=activation.lower())
+    shape = {"sensors": sensors, "hidden": hidden, "activation": activation}
+    output, anatomy = Output(json), Settings.from_values(shape).anatomy
     check_new(out)
     files = [
         file
@@ -51,7 +54,9 @@ def teach(
         brain = teaching.teach(lessons, anatomy, epochs, seed)
         brain.save(out)
         agreement = teaching.agreement(brain, lessons)
-        result = judge(brain, Courses.from_seeds(course_seeds(0, COURSES)), FRAMES)
+        result = judge(
+            brain, Courses.from_seeds(course_seeds(0, COURSES), rules=brain.rules), FRAMES
+        )
     output.say(f"It agrees with the player on {agreement:.1%} of {len(lessons.actions):,} frames.")
     report(result, output)
     output.say(f"It is in {out}")

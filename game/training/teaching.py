@@ -15,6 +15,7 @@ from game.arena.sight import readings
 from game.arena.traces import Actions
 from game.world.courses import Courses
 from game.world.dino import ACTIONS, IDLE, new_dinos
+from game.world.rules import Rules
 
 MISTAKE_MS = 800  # what a player did just before a crash is not worth copying
 SAMPLES_AN_EPOCH = 4000
@@ -25,18 +26,25 @@ class Lessons(NamedTuple):
     inputs: Floats
     actions: Actions
     airborne: NDArray[np.int64]
+    rules: Rules
 
 
 def lessons_from(runs: Iterable[tuple[Courses, Actions]], sensors: tuple[str, ...]) -> Lessons:
     """What the dino sensed before each frame, and what the player then did."""
-    parts = []
+    parts, games = [], set()
     for course, actions in runs:
+        games.add(course.rules)
         reel = film(new_dinos(1), course.copy(), actions[None])
         before, clock = np.concatenate([new_dinos(1), reel.dinos[:-1, 0]]), reel.course["clock"]
         sound = clock <= clock[-1] - MISTAKE_MS * reel.dinos["crashed"][-1, 0]
         inputs = readings(sensors, reel.frames, before)
         parts.append((inputs[sound], actions[: len(reel)][sound], before["airborne"][sound]))
-    lessons = Lessons(*map(np.concatenate, zip(*parts, strict=True)))
+    if len(games) > 1:
+        raise InputError(
+            "the traces were played under different rules, and a brain learns one game"
+        )
+    inputs, actions, airborne = map(np.concatenate, zip(*parts, strict=True))
+    lessons = Lessons(inputs, actions, airborne, games.pop())
     if (lessons.actions == IDLE).all():
         raise InputError("the traces hold no jump or duck to learn from; play for longer")
     return lessons
@@ -60,7 +68,7 @@ def teach(lessons: Lessons, anatomy: Anatomy, epochs: int, seed: int) -> Brain:
     layers = [(matrix / deviation, biases - matrix / deviation @ mean), *others]
     weights = np.concatenate([np.column_stack(layer).ravel() for layer in layers])
     origin = {"method": "taught", "seed": seed, "frames": len(inputs), "epochs": epochs}
-    return Brain(anatomy, weights.astype(np.float32), origin)
+    return Brain(anatomy, weights.astype(np.float32), origin, lessons.rules)
 
 
 def agreement(brain: Brain, lessons: Lessons) -> float:
