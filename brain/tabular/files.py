@@ -3,7 +3,10 @@
 import csv
 import json
 import re
+from itertools import islice
 from typing import Any
+
+import numpy as np
 
 from brain.errors import InputError
 from brain.files import PathLike, naming, read_text
@@ -12,7 +15,7 @@ from brain.tabular.model import MAX_REWARD, MDP
 
 MAX_BYTES = 16 << 20
 _NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?", re.IGNORECASE | re.ASCII)
-_MAYBE_THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2},\d{3}")
+_MAYBE_THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}[,.]\d{3}")
 
 
 def read_model(path: PathLike) -> MDP:
@@ -82,18 +85,28 @@ def _rewards(rows: dict[int, list[str]]) -> list[list[float]]:
                 f"the grid is ragged: line {line} has {len(row)} cells, "
                 f"but line {first_line} has {len(first_row)}"
             )
+    has_decimal_commas = any("," in cell for row in rows.values() for cell in row)
     return [
-        [_reward(cell, line, column) for column, cell in enumerate(row, 1)]
-        for line, row in rows.items()
+        [_reward(cell, line, column, has_decimal_commas) for column, cell in enumerate(row, 1)]
+        for line, row in _without_margins(rows).items()
     ]
 
 
-def _reward(cell: str, line: int, column: int) -> float:
+def _without_margins(rows: dict[int, list[str]]) -> dict[int, list[str]]:
+    """In a table that writes out all its zeros, blank last rows and columns are left-overs."""
+    filled = np.array([[bool(cell.strip()) for cell in row] for row in rows.values()])
+    height, width = np.argwhere(filled).max(axis=0, initial=0) + 1
+    if filled[:height, :width].all() and any("0" in map(str.strip, row) for row in rows.values()):
+        return {line: row[:width] for line, row in islice(rows.items(), height)}
+    return rows
+
+
+def _reward(cell: str, line: int, column: int, has_decimal_commas: bool) -> float:
     typed = cell.strip().replace("\N{MINUS SIGN}", "-")
     if typed in ("", ".", "0"):
         return 0.0
-    if _MAYBE_THOUSANDS.fullmatch(typed):
-        cause = "could have a decimal comma or a thousands comma"
+    if has_decimal_commas and _MAYBE_THOUSANDS.fullmatch(typed):
+        cause = "could be a fraction or thousands: write it without the mark, or with four decimals"
     elif not _NUMBER.fullmatch(number := typed.replace(",", ".")):
         cause = "is not a number"
     elif abs(float(number)) > MAX_REWARD:

@@ -49,7 +49,10 @@ class Rules(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
         return {name: value for name, value in values.items() if value != getattr(CHROME, name)}
 
     def __str__(self) -> str:
-        changes = [f"{name.replace('_', ' ')} {value:g}" for name, value in self.changes().items()]
+        changes = [
+            f"{name.replace('_', ' ')} {value:g}{' ms' * (name in ('delay', 'jitter'))}"
+            for name, value in self.changes().items()
+        ]
         return ", ".join(changes) or "Chrome's rules"
 
 

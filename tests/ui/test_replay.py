@@ -2,12 +2,15 @@ import numpy as np
 import pygame
 import pytest
 
+from game.arena.anatomy import Anatomy
 from game.arena.brains import Brain
 from game.arena.players import actions_on
 from game.arena.traces import read_trace
 from game.ui import sprites
 from game.ui.scenes.replay import Replay
 from game.world.courses import Courses
+from game.world.rules import Rules
+from game.world.sensors import SENSORS
 from game.world.shapes import DUCKING_BOXES, SHAPES, STANDING_BOXES
 
 
@@ -73,3 +76,12 @@ def test_sprites_fit_their_collision_boxes(name, height, boxes):
         solid[y + 1 : y + 1 + box_height, x + 1 : x + 1 + width] = True
     assert (drawn & solid).sum() > 0.6 * solid.sum()
     assert (drawn & solid).sum() > 0.5 * drawn.sum()  # a wing is harmless
+
+
+def test_every_sensor_and_a_changed_game_fit(viewer):
+    anatomy, rules = Anatomy(tuple(SENSORS), (6,)), Rules(top_speed=20.0, delay=100.0, noise=0.02)
+    brain = Brain(anatomy, np.ones(anatomy.parameter_count, np.float32), rules=rules)
+    course = Courses.from_seeds([1], rules=rules)
+    viewer.open(Replay(course, ["a"], actions_on(course, [brain], 250), [brain])).seek(240)
+    assert {"2nd clearance", "top speed 20, delay 100 ms, noise 0.02"} <= viewer.look().keys()
+    viewer.check_layout()

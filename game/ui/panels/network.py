@@ -51,13 +51,14 @@ def draw_network(canvas: Canvas, rect: FRect, thought: Thought) -> None:
                 )
             else:
                 canvas.box(FRect(0, 0, 8, max(2 * radius, 1.5)).move_to(center=spot), glow)
+    size = min(theme.SMALL, 0.85 * body.height / sizes[0])
     for name, value, (x, y) in zip(
         thought.brain.anatomy.sensors, thought.inputs, spots[0], strict=True
     ):
         sensor = SENSORS[name]
-        reading = canvas.text(sensor.show(value), (x - 14, y), anchor="midright")
+        reading = canvas.text(sensor.show(value), (x - 14, y), size, anchor="midright")
         canvas.text(
-            sensor.label, (body.left, y), colour=theme.MUTED, room=reading.left - body.left - 4
+            sensor.label, (body.left, y), size, theme.MUTED, room=reading.left - body.left - 4
         )
     for action, (x, y) in enumerate(spots[-1]):
         chosen, colour = action == thought.action, theme.ACTION_COLOURS[action]

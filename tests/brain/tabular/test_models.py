@@ -78,6 +78,7 @@ def test_model_files(tmp_path):
     "text",
     [
         "0,-1.5,0\n0,0,0\n100,0,0",
+        "0,-1.5,0,\n0,0,0,\n100,0,0,\n,,,\n",
         "\ufeff;-1,5;\r\n;;\r\n100;;\r\n\r\n",
         "sep=;\n;-1.5;\n;;\n1E2;;",
         "\n  0  -1.5  0\n\n  .   .  .\t\n+100  0  0  \n",
@@ -97,7 +98,8 @@ def test_grids_as_people_save_them(tmp_path, text):
         ("1;goal", "line 1, cell 2: 'goal' is not a number"),
         ("1;nan", "not a number"),
         ("1;1e999", "too large"),
-        ("1;1,000", "decimal comma or a thousands comma"),
+        ("1;1,000", "a fraction or thousands"),
+        ("1,5;1.000", "a fraction or thousands"),
         ("\n \n", "no cells"),
     ],
 )
