@@ -2,12 +2,12 @@
 
 Seconds of training on one core until a generation's best brain survives 99% of 1,000 unseen courses
 of 20,000 standard frames. That test, imports and compiling are not timed for anyone. A run is cut
-off after 90 s. There are five seeds.
+off after 30 s. There are 15 seeds.
 
 - **dinoevo** has its defaults. Its time includes validation, and drills on four kinds of screen.
 - **evosax** has our network and the [JAX peer](../benchmarks/jax_peer.py) of our rules. In each
   generation its 200 brains play some of 1,000 courses of 10,000 frames, ready-made at no cost. The
-  strategies, courses a generation and deviations shown were the best of those tried on other seeds.
+  strategies, courses a generation and deviations shown were the best of 17 tried on other seeds.
 - **neat-python** has our sensors and our Gymnasium environment, without wrappers. Its 150 networks
   start fully connected, use ReLU, and play one new course of 10,000 frames in each generation.
   The other settings are those of its XOR example.
@@ -33,7 +33,7 @@ from game.training.settings import Settings
 from game.training.trainer import Trainer
 from game.world.courses import Courses, course_seeds
 
-SEEDS, CUT_OFF = range(93_001, 93_006), 90
+SEEDS, CUT_OFF = range(93_001, 93_016), 30
 FRAMES, EXAM_FRAMES, EXAM = 10_000, 20_000, course_seeds(93_000, 1000)
 
 
@@ -173,7 +173,7 @@ def report(name, learner, baseline=None):
     median, reached = statistics.median(times), sum(map(math.isfinite, times))
     result = f"median {median:.2f} s" if median < math.inf else f"median over {CUT_OFF} s"
     if baseline:
-        result += f", {'over ' * (median == math.inf)}{min(median, CUT_OFF) / baseline:.0f}x ours"
+        result += f", {'over ' * (median == math.inf)}{min(median, CUT_OFF) / baseline:.1f}x ours"
     row(name, f"{result}; {reached} of {len(times)} got there")
     return median
 
@@ -181,7 +181,7 @@ def report(name, learner, baseline=None):
 if __name__ == "__main__":
     with one_core():
         baseline = report("dinoevo", ours)
-        for choice in (("SimpleGA", 2, 0.1), ("Sep_CMA_ES", 2, 0.3)):
-            name = "evosax `{}`, {} courses, deviation {}".format(*choice)
+        for choice in (("SimpleGA", 1, 0.5), ("SNES", 1, 0.3)):
+            name = "evosax `{}`, {} course, deviation {}".format(*choice)
             report(name, lambda seed, choice=choice: with_evosax(seed, *choice), baseline)
         report("neat-python", with_neat, baseline)

@@ -16,7 +16,7 @@ CHALLENGES = {
     "human": Rules(delay=200.0, jitter=33.0),
     "fog": Rules(noise=0.05),
     "crowded": Rules(gap_coefficient=0.1, bird_speed=6.0),
-    "gauntlet": Rules(gap_coefficient=0.1, bird_speed=6.0, delay=200.0, jitter=33.0, noise=0.05),
+    "gauntlet": Rules(gap_coefficient=0.1, bird_speed=6.0, delay=200.0, jitter=33.0),
 }
 
 
