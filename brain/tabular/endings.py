@@ -2,19 +2,15 @@
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.sparse import csr_array
+from scipy.sparse.csgraph import dijkstra
 
 from brain.compiling import compiled
-from brain.errors import InputError, check_number
+from brain.errors import InputError
 from brain.tabular.model import MDP
 from brain.tabular.table import Indices, Table
 
 REST = -1  # in a policy, in place of a pair: no more rewards
-
-
-def check_discount(mdp: MDP, discount: float) -> float:
-    if check_number("discount", discount, 0, 1) == 1:
-        ending_policy(mdp)
-    return float(discount)
 
 
 def ending_policy(mdp: MDP) -> Indices:
@@ -45,9 +41,6 @@ def _routes(
     table: Table, goals: NDArray[np.bool_], allowed: NDArray[np.bool_]
 ) -> tuple[Indices, NDArray[np.bool_]]:
     """For each state the allowed pair most likely to lead nearer a goal, and whether it has one."""
-    from scipy.sparse import csr_array
-    from scipy.sparse.csgraph import dijkstra
-
     pairs = table.pair_of_outcome
     usable = allowed[pairs] & (table.probability > 0)
     pairs, targets, chances = pairs[usable], table.target[usable], table.probability[usable]

@@ -10,10 +10,9 @@ from scipy.sparse.linalg import bicgstab, spsolve
 from brain.compiling import compiled
 from brain.errors import check_number
 from brain.tabular.endings import REST, check_ends, ending_policy
-from brain.tabular.iteration import q_from
 from brain.tabular.model import MDP
 from brain.tabular.solution import Solution
-from brain.tabular.table import Floats, Indices, Table, backup
+from brain.tabular.table import Floats, Indices, Table, backup, q_from
 
 MAX_SOLVES = 1000
 ALWAYS_FACTORED = 2000  # states
@@ -43,6 +42,13 @@ def solve(mdp: MDP, discount: float = 0.95) -> Solution:
         if discount == 1:
             check_ends(mdp, policy)
     return Solution(table, q_from(table, v, discount), sweeps, converged)
+
+
+def check_discount(mdp: MDP, discount: float) -> float:
+    """With a discount of 1, only solving tells whether the values exist."""
+    if check_number("discount", discount, 0, 1) == 1:
+        solve(mdp, 1)
+    return float(discount)
 
 
 def _equations(table: Table, policy: Indices, discount: float) -> tuple[Any, Floats]:

@@ -4,7 +4,7 @@ import numpy as np
 
 from brain.compiling import compiled
 from brain.errors import check_count, check_number
-from brain.tabular.endings import check_discount
+from brain.tabular.exact import check_discount
 from brain.tabular.model import MDP
 from brain.tabular.solution import Solution
 from brain.tabular.table import Floats, Table, backup, best_value
@@ -34,13 +34,6 @@ def q_value_iteration(
 ) -> Solution:
     """Sweep from 0 until no action's value changes by `threshold`, or exactly `sweeps` times."""
     return _iterate(mdp, discount, threshold, max_sweeps, sweeps, watches_q=True)
-
-
-def q_from(table: Table, v: Floats, discount: float) -> Floats:
-    """Each pair's value, one step before `v`."""
-    q = np.zeros(table.pair_count)
-    _sweep(table, q, v.copy(), discount, 1, 0.0, False)
-    return q
 
 
 def _iterate(

@@ -7,11 +7,10 @@ from numpy.typing import NDArray
 
 from brain.compiling import compiled, inlined
 from brain.errors import InputError, check_choice, check_count, check_number
-from brain.tabular.endings import check_discount
-from brain.tabular.iteration import q_from
+from brain.tabular.exact import check_discount
 from brain.tabular.model import MDP, State
 from brain.tabular.solution import Solution
-from brain.tabular.table import Floats, Indices, Table, best_value
+from brain.tabular.table import Floats, Indices, Table, best_value, q_from
 
 EXPLORATIONS = ("uniform", "least-tried", "epsilon-greedy")
 _UNIFORM, _LEAST_TRIED, _GREEDY = range(3)

@@ -191,8 +191,9 @@ class MDP:
             raise InputError("the model has no states")
         pairs, chances = table.pair_of_outcome, table.probability
         sums, each_pair = np.bincount(pairs, chances, table.pair_count), range(table.pair_count)
+        is_chance = (chances >= 0) & (chances <= 1 + SUM_TOLERANCE)
         for cause, owners, values, is_sound in (
-            ("probability {} is not from 0 to 1", pairs, chances, (chances >= 0) & (chances <= 1)),
+            ("probability {} is not from 0 to 1", pairs, chances, is_chance),
             ("reward {} is not within 1e100", pairs, table.reward, abs(table.reward) <= MAX_REWARD),
             ("its probabilities sum to {}, not 1", each_pair, sums, abs(sums - 1) <= SUM_TOLERANCE),
         ):

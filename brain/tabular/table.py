@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from brain.compiling import inlined
+from brain.compiling import compiled, inlined
 
 Floats = NDArray[np.float64]
 Indices = NDArray[np.int64]
@@ -55,3 +55,12 @@ def best_value(q: Floats, first: int, end: int) -> float:
     for pair in range(first + 1, end):
         best = max(best, q[pair])
     return float(best)
+
+
+@compiled
+def q_from(table: Table, v: Floats, discount: float) -> Floats:
+    """Each pair's value, one step before `v`."""
+    q = np.empty(len(table.first_outcome) - 1)
+    for pair in range(len(q)):
+        q[pair] = backup(table, pair, v, discount)
+    return q

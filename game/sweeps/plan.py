@@ -75,7 +75,7 @@ def read_sweep(path: Path) -> list[Trial]:
         trials = []
         for seed, *chosen in product(seeds, *vary.values()):
             varied = dict(zip(vary, chosen, strict=True))
-            values = spelt_out(base) | spelt_out(varied) | {"seed": seed}
+            values = base | varied | {"seed": seed}
             start = starts.get(str(values.get("from")))
             settings = settings_for(values, start)
             screens(exam.hz, settings.rules)

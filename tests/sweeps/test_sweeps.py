@@ -204,3 +204,8 @@ def test_plot(dino):
     assert (result.status, result.err) == (0, "")
     assert "_$b$" in Path("p.SVG").read_text("utf-8")
     assert "not a run folder" in dino("plot", ".").err
+
+
+def test_a_single_value_wins_over_a_varied_challenge():
+    Path("s.toml").write_text("noise = 0.01\n[vary]\nchallenge = ['human']")
+    assert read_sweep(Path("s.toml"))[0].settings.rules.changes()["noise"] == 0.01

@@ -13,7 +13,8 @@ def test_values_spread_until_they_are_exact(viewer):
     viewer.check_layout()
     viewer.press(*"=" * 8)
     viewer.wait(2)
-    assert {"2000.00", "50 of 50", "0.0%"} <= viewer.look().keys()
+    assert {"50 of 50", "0.0%"} <= viewer.look().keys()
+    assert scene.learnt.v == pytest.approx(scene.exact.v, rel=1e-3)
     viewer.check_layout()
 
 

@@ -9,7 +9,16 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from brain import InputError
-from brain.tabular import GRIDS, MDP, MODELS, Grid, q_value_iteration, solve, value_iteration
+from brain.tabular import (
+    GRIDS,
+    MDP,
+    MODELS,
+    Grid,
+    q_learning,
+    q_value_iteration,
+    solve,
+    value_iteration,
+)
 
 REFERENCE = json.loads((Path(__file__).parents[2] / "data" / "mdp.json").read_text("utf-8"))
 RUNS = [
@@ -134,9 +143,10 @@ def test_a_discount_of_one_needs_an_end(solver):
     assert solver(MDP.from_transitions([[[(1, -2)], [(0, -1)]], []]), 1).v.tolist() == [-2, 0]
 
 
-def test_an_endless_gain_is_named():
+@pytest.mark.parametrize("solver", [solve, value_iteration, q_learning])
+def test_an_endless_gain_is_named(solver):
     with pytest.raises(InputError, match=r"state 0 .* gains without limit"):
-        solve(MDP.from_transitions([[[(1, 5)], [(0, 1)]], []]), 1)
+        solver(MDP.from_transitions([[[(1, 5)], [(0, 1)]], []]), 1)
 
 
 def test_the_sweep_limit_is_reported():
