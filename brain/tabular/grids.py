@@ -78,7 +78,9 @@ class Grid:
         targets = np.dstack([arrivals, arrivals[:, _SIDEWAYS]]).ravel()
         kept = np.flatnonzero(chances)
         outcomes = kept // 3, targets[kept], chances[kept], rewards[targets[kept]]
-        return _GridModel._from_columns(len(rewards), states.repeat(4), *outcomes).on(self.width)
+        model = _GridModel.from_columns(len(rewards), states.repeat(4), *outcomes)
+        model.width = self.width
+        return model
 
     def arrows(self, solution: Solution) -> list[str]:
         """A string for each row: the best action, or ↻ on a cell with a positive reward."""
@@ -91,12 +93,10 @@ class Grid:
 class _GridModel(MDP):
     """Messages name a state by its cell."""
 
-    def on(self, width: int) -> Self:
-        self._width = width
-        return self
+    width = 1
 
     def place(self, state: int) -> str:
-        return f"cell ({state % self._width}, {state // self._width})"
+        return f"cell ({state % self.width}, {state // self.width})"
 
 
 def short(value: float) -> str:

@@ -79,7 +79,7 @@ class QLearner:
         )
         self._starts = np.flatnonzero(np.diff(table.first_pair))
         if start is not None:
-            self._starts = self._starts[self._starts == mdp._number(start)]
+            self._starts = self._starts[self._starts == mdp.number_of(start)]
             if not len(self._starts):
                 raise InputError(
                     f"the walk cannot start in {mdp.place(int(start))}: it is terminal"

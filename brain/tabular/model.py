@@ -81,7 +81,7 @@ class MDP:
         name: str | None = None,
     ) -> Action:
         """Give `outcomes`, or one certain outcome as `to` and `reward`, or add them afterwards."""
-        owner = self._number(state)
+        owner = self.number_of(state)
         if to is not None or reward is not None:
             outcomes = [*outcomes, (state if to is None else to, reward or 0)]
         number = self._action_counts[owner]
@@ -140,7 +140,7 @@ class MDP:
         return model
 
     @classmethod
-    def _from_columns(cls, states: int, owners: ArrayLike, *outcomes: ArrayLike) -> Self:
+    def from_columns(cls, states: int, owners: ArrayLike, *outcomes: ArrayLike) -> Self:
         """Without a Python object for each outcome. The columns are those that `reset` lists."""
         model = cls()
         stores: tuple[array[Any], ...] = (
@@ -204,7 +204,7 @@ class MDP:
                 raise InputError(f"{self.place(state)}, action {action}: {cause.format(value)}")
         return table
 
-    def _number(self, state: Any) -> int:
+    def number_of(self, state: Any) -> int:
         if isinstance(state, State):
             if state._model is not self._identity:
                 raise InputError(f"state {state.number} belongs to another model")
@@ -218,7 +218,7 @@ class MDP:
         if not (_is_number(probability) and _is_number(reward)):
             raise InputError(f"{probability!r:.40} and {reward!r:.40} must both be numbers")
         try:
-            return self._number(to), float(probability), float(reward)
+            return self.number_of(to), float(probability), float(reward)
         except OverflowError:
             raise InputError("a number is too large") from None
 

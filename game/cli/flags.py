@@ -12,6 +12,7 @@ from brain.files import check_folder
 from game.arena.limits import MAX_FRAMES, MAX_SEED, MAX_THREADS
 from game.training.settings import SHORTHANDS, Settings, describe
 from game.world.rules import BOUNDS
+from game.world.sensors import DEFAULT_SENSORS
 
 
 def whole(least: int, most: int) -> Parameter:
@@ -61,11 +62,11 @@ BrainPath: TypeAlias = Annotated[
 def _setting_flag(field: dataclasses.Field[Any]) -> Any:
     """A flag that is absent unless it is given, so that it can override a file."""
     text = describe(field)
-    if field.default not in (None, dataclasses.MISSING):
+    if field.name in BOUNDS:  # a brain's own value may be the default
+        text += f" [Chrome's: {field.default:g}]"
+    elif field.default not in (None, dataclasses.MISSING, DEFAULT_SENSORS):
         listed = field.default if isinstance(field.default, tuple) else [field.default]
-        text += (
-            f" [default: {'default' if field.name == 'sensors' else ','.join(map(str, listed))}]"
-        )
+        text += f" [default: {','.join(map(str, listed))}]"
     described = Parameter(help=text, group="Game" if field.name in BOUNDS else "Settings")
     if isinstance(field.default, tuple):
         return Annotated[str, described, Parameter(metavar="LIST")]

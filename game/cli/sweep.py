@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from game.cli.extras import require
 from game.cli.flags import Json, Threads
@@ -80,41 +80,40 @@ def _follow(study: "Sweep", workers: "Executor", output: Output) -> None:
 
 def _conclude(study: "Sweep", output: Output) -> None:
     from game.charts.curves import plot_sweep
-    from game.sweeps.folder import CURVES_FILE, RESULTS_FILE, SUMMARY_FILE, write_csv
+    from game.sweeps.folder import CURVES_FILE, RESULTS_FILE, SUMMARY_FILE
+
+    groups, first = study.groups(), study.trials[0]
+    if groups:
+        study.write_tables()
+        curves = {trial.label: results for trial, results in groups}
+        plot_sweep(study.folder / CURVES_FILE, curves, ", ".join(first.varied))
+        _show_summary(study, output)
+        courses = f"{first.exam.courses:,} unseen courses"
+        output.say(f"Means over seeds, with 95% intervals, on the same {courses}.")
+        output.say(f"See {RESULTS_FILE}, {SUMMARY_FILE} and {CURVES_FILE} in {study.folder}")
+    output.result(
+        {
+            "trials": len(study.trials),
+            "done": sum(len(results) for _, results in groups),
+            "failed": len(study.errors),
+            "results": str(study.folder / RESULTS_FILE) if groups else None,
+            "summary": study.summary(),
+        }
+    )
+
+
+def _show_summary(study: "Sweep", output: Output) -> None:
     from game.sweeps.statistics import estimates
 
-    groups, varied, exam = study.groups(), list(study.trials[0].varied), study.trials[0].exam
-    table = table_of(varied, ["Mastered", *(heading for heading, _ in _SHOWN.values())])
-    summary = []
-    for trial, results in groups:
+    headings = ["Mastered", *(heading for heading, _ in _SHOWN.values())]
+    table = table_of(study.trials[0].varied, headings)
+    for trial, results in study.groups():
         found, mastered = estimates(results), sum(result.mastered for result in results)
         cells = [_interval(found[name], show) for name, (_, show) in _SHOWN.items()]
         table.add_row(
             *map(printable, trial.varied.values()), f"{mastered} of {len(results)}", *cells
         )
-        row: dict[str, Any] = trial.varied | {"trials": len(results), "mastered": mastered}
-        for name, estimate in found.items():
-            row |= {
-                f"{name}_{part}": None if math.isnan(x) else float(x)
-                for part, x in estimate._asdict().items()
-            }
-        summary.append(row)
-    if groups:
-        study.write_results()
-        write_csv(study.folder / SUMMARY_FILE, summary)
-        curves = {trial.label: results for trial, results in groups}
-        plot_sweep(study.folder / CURVES_FILE, curves, ", ".join(varied))
-        output.show(table)
-        output.say(
-            f"Means over seeds, with 95% intervals, on the same {exam.courses:,} unseen courses."
-        )
-        output.say(f"See {RESULTS_FILE}, {SUMMARY_FILE} and {CURVES_FILE} in {study.folder}")
-    done = sum(len(results) for _, results in groups)
-    facts = {"trials": len(study.trials), "done": done, "failed": len(study.errors)}
-    output.result(
-        facts
-        | {"results": str(study.folder / RESULTS_FILE) if groups else None, "summary": summary}
-    )
+    output.show(table)
 
 
 def _interval(estimate: "Estimate", show: Callable[[float], str]) -> str:

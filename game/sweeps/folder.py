@@ -2,6 +2,7 @@
 
 import csv
 import io
+import math
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import Executor, as_completed
 from pathlib import Path
@@ -10,6 +11,7 @@ from typing import Any
 from brain.errors import InputError
 from brain.files import parse_document, read_text, write_atomically, write_document
 from game.sweeps.plan import Trial
+from game.sweeps.statistics import estimates
 from game.sweeps.trial import FORMAT, VERSION, Result, run_trial
 from game.training.folders import claim, is_unused
 
@@ -68,7 +70,18 @@ class Sweep:
             results += [self.results[trial.key]] if trial.key in self.results else []
         return [group for group in groups.values() if group[1]]
 
-    def write_results(self) -> None:
+    def summary(self) -> list[dict[str, Any]]:
+        rows: list[dict[str, Any]] = []
+        for trial, results in self.groups():
+            mastered = sum(result.mastered for result in results)
+            rows.append(trial.varied | {"trials": len(results), "mastered": mastered})
+            for name, estimate in estimates(results).items():
+                for part, value in estimate._asdict().items():
+                    rows[-1][f"{name}_{part}"] = None if math.isnan(value) else float(value)
+        return rows
+
+    def write_tables(self) -> None:
+        write_csv(self.folder / SUMMARY_FILE, self.summary())
         rows = [
             trial.varied
             | {"seed": trial.settings.seed}
