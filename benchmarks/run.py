@@ -34,7 +34,7 @@ def introduction():
     cores, packages = len(os.sched_getaffinity(0)), ", ".join(f"{p} {version(p)}" for p in PACKAGES)
     return f"""# Performance
 
-This page is the output of one command, which needs Linux and takes about 40 minutes. Name parts,
+This page is the output of one command, which needs Linux and takes about 30 minutes. Name parts,
 as in `run.py kernel scale`, to run only those. A shared machine's speed drifts by 10% to 20% over
 minutes, so every ratio comes from one run.
 

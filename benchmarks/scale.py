@@ -1,7 +1,8 @@
 """Commands, at a usual size and at ten times that
 
 Whole processes with a warm cache, on all cores: seconds and peak memory. Start-up is part of both,
-so a ratio is often far below 10. Training is compared by the steps that it played.
+so a ratio is often far below 10. Training is compared by the steps that it played. The long
+course is one that the champion survives.
 """
 
 import json
@@ -22,7 +23,7 @@ GROWING = {
     f"{TRAIN} --generations 10 --challenge human --noise 0.02 --population {{}}": (200,),
     "eval --courses {}": (1000,),
     "eval --hz 144 --courses {}": (1000,),
-    "eval --courses 1 --frames {}": (1_000_000,),
+    "eval --courses 1 --seed 1 --frames {}": (1_000_000,),
     "eval --traces NEW --courses {}": (5,),
     "teach traces --out NEW --epochs {}": (300,),
     "replay --record clip.gif --seconds {}": (3,),

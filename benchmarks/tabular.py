@@ -3,7 +3,8 @@
 Grids have slip 0.025, discount 0.95, a goal in one corner and pits in a tenth of their cells.
 pymdptoolbox gets dense arrays, with which it is faster, and the first grid on which its policy
 iteration converges; its checks of the model are not timed. The large grid is a whole `dino grid`
-process, reading included. The rest is on one core.
+process, reading included. The rest is on one core. A walk through the large grid waits on
+memory more than it computes.
 """
 
 import itertools

@@ -20,7 +20,8 @@ Floats = NDArray[np.float64]
 Sizes = NDArray[np.int64]
 
 PROBABILITY_FLOOR = 1e-12
-_one = np.uint64(1)  # unsigned indices spare every access a test for negative ones
+# Unsigned indices spare every access a test for negative ones.
+_one, _two, _three = np.uint64(1), np.uint64(2), np.uint64(3)
 
 
 @cache
@@ -106,13 +107,29 @@ def _forward(
         inputs = np.uint64(sizes[layer - 1])
         start = below + inputs
         end = start + np.uint64(sizes[layer])
-        for unit in range(start, end):
-            total = weights[at + inputs]
+        unit, stride = start, inputs + _one
+        while unit < end:
+            # Four sums at once, since each waits for its last addition. Spare ones repeat the last.
+            last = end - _one
+            second, third, fourth = (
+                min(unit + _one, last),
+                min(unit + _two, last),
+                min(unit + _three, last),
+            )
+            at_b, at_c, at_d = (
+                at + (second - unit) * stride,
+                at + (third - unit) * stride,
+                at + (fourth - unit) * stride,
+            )
+            a, b = weights[at + inputs], weights[at_b + inputs]
+            c, d = weights[at_c + inputs], weights[at_d + inputs]
             for source in range(inputs):
-                total += weights[at + source] * values[below + source]
-            sums[unit] = total
-            trouble += total * 0.0
-            at += inputs + _one
+                value = values[below + source]
+                a, b = a + weights[at + source] * value, b + weights[at_b + source] * value
+                c, d = c + weights[at_c + source] * value, d + weights[at_d + source] * value
+            sums[unit], sums[second], sums[third], sums[fourth] = a, b, c, d
+            trouble += a * 0.0 + b * 0.0 + c * 0.0 + d * 0.0
+            unit, at = fourth + _one, at_d + stride
         if layer < len(sizes) - 1:
             _activate(hidden, values, sums, start, end)
         else:

@@ -83,6 +83,8 @@ def test_the_stored_formats_still_open(dino):
     assert Brain.load(Path("old/run/start.json")).anatomy.sizes == (6, 8, 8, 3)
     assert Population.load("old/population.json").generation == 2
     assert (len(open_sweep().results), open_sweep().missing) == (1, [])
+    (handicapped,) = map(Brain.load, Path("old/sweep/brains").iterdir())
+    assert (handicapped.rules.delay, handicapped.anatomy.sensors[1]) == (200, "next_width")
     table = load_player(Path("old/q-table.json"))
     assert table.race(Courses.from_seeds([0]), 400, 1)["frames"].tolist() == [400]
     assert read_grid("old/grid.csv").rewards.tolist() == [[0, 0, -1.5], [100, -10, 0]]

@@ -20,7 +20,7 @@ CHALLENGES = {
 }
 
 
-def spell_out(values: Mapping[str, Any]) -> dict[str, Any]:
+def expand_challenge(values: Mapping[str, Any]) -> dict[str, Any]:
     """`values` with any `challenge` replaced by all its rule values. The others win over them."""
     others = dict(values)
     if "challenge" not in others:
@@ -33,7 +33,7 @@ def changed_rules(rules: Rules, values: Mapping[str, Any]) -> Rules:
     """`values` holds rule values by name, and perhaps a `challenge`."""
     changes = {
         check_choice("rule", name, BOUNDS): check_number(name, value, *BOUNDS[name])
-        for name, value in spell_out(values).items()
+        for name, value in expand_challenge(values).items()
     }
     try:
         return Rules(**(msgspec.structs.asdict(rules) | changes))

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -11,7 +12,7 @@ from brain.errors import InputError
 from game.cli.flags import Json, Threads
 from game.cli.output import Output, quoted
 from game.training.settings import spelt_out
-from game.training.settings_file import read_values
+from game.training.settings_file import Options, read_config
 
 if TYPE_CHECKING:
     from game.training.run import Run
@@ -28,19 +29,25 @@ class RunFlags:
     threads: Threads = None
     json: Json = False
 
-    def values(self, flags: Mapping[str, Any] | None) -> dict[str, Any]:
+    @cached_property
+    def file(self) -> tuple[dict[str, Any], Options]:
+        return read_config(self.config) if self.config else ({}, Options())
+
+    def open(self, flags: Mapping[str, Any] | None) -> "Run":
+        from game.training.run import Run
+
         if self.resume and self.out:
             raise InputError(
                 "a resumed run stays in its folder, so --out does not go with --resume"
             )
-        return spelt_out(read_values(self.config) if self.config else {}) | spelt_out(flags or {})
-
-    def open(self, values: Mapping[str, Any]) -> "Run":
-        from game.training.run import Run
-
+        stored, options = self.file
+        values, threads = (
+            spelt_out(stored) | spelt_out(flags or {}),
+            self.threads or options.threads,
+        )
         if self.resume:
-            return Run.resume(self.resume, values, self.threads)
-        return Run.start(values, self.out, self.threads)
+            return Run.resume(self.resume, values, threads)
+        return Run.start(values, self.out or (Path(options.out) if options.out else None), threads)
 
 
 NO_FLAGS = RunFlags()

@@ -16,7 +16,7 @@ WORD_AFTER = 50  # generations without a better brain
 
 def train(*, flags: RunFlags = NO_FLAGS, settings: SettingFlags = None) -> None:
     """Evolve without a window, as fast as possible, until a brain masters the game."""
-    train_headless(flags.open(flags.values(settings)), Output(flags.json))
+    train_headless(flags.open(settings), Output(flags.json))
 
 
 def train_headless(run: "Run", output: Output) -> None:

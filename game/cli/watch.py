@@ -18,7 +18,7 @@ MAX_SPEED = 10_000
 
 def watch(
     *,
-    speed: str = "auto",
+    speed: str | None = None,
     exit_when_done: Switch = False,
     flags: RunFlags = NO_FLAGS,
     settings: SettingFlags = None,
@@ -26,7 +26,7 @@ def watch(
     """Watch dinos evolve in a window. This is what `dino` alone does.
 
     Args:
-        speed: A multiple of normal speed, auto or max.
+        speed: A multiple of normal speed, auto or max. [default: auto]
         exit_when_done: Close the window when training ends.
     """
     from game.ui import window
@@ -34,8 +34,10 @@ def watch(
     from game.ui.scenes.loading import Loading
     from game.ui.shell import Shell
 
-    output, pace = Output(flags.json), _speed(speed)
-    runs = [flags.open(flags.values(settings))]
+    _, options = flags.file
+    output, pace = Output(flags.json), _speed(speed or str(options.speed))
+    exit_when_done |= options.exit_when_done
+    runs = [flags.open(settings)]
     if not window.has_display():
         output.say("There is no display, so training runs without a window.")
         train_headless(runs[0], output)

@@ -46,8 +46,8 @@ class Trial:
     def key(self) -> str:
         """Names all that decides the result, so an edited sweep file never reuses a wrong one."""
         start = self.start and self.start.weights.tolist()
-        facts = msgspec.json.encode([RULES_VERSION, self.settings.values(), start, self.exam])
-        return hashlib.sha256(facts).hexdigest()[:16]
+        facts = RULES_VERSION, self.settings.values(), start, self.exam
+        return hashlib.sha256(msgspec.json.encode(facts, order="sorted")).hexdigest()[:16]
 
     @property
     def label(self) -> str:

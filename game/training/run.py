@@ -18,7 +18,7 @@ from game.training.folders import claim, is_unused, new_folder
 from game.training.history import HISTORY_FILE
 from game.training.reports import Champion, Report, Summary
 from game.training.settings import Settings, spelt_out
-from game.training.settings_file import read_values, write_settings
+from game.training.settings_file import read_config, write_settings
 from game.training.trainer import Trainer
 
 SETTINGS_FILE, CHECKPOINT_FILE, START_FILE = "settings.toml", "checkpoint.npz", "start.json"
@@ -66,7 +66,7 @@ class Run:
         if "from" in values:
             raise InputError("--from starts a new run, so it does not go with --resume")
         lock = claim(folder)
-        stored = read_values(folder / SETTINGS_FILE)
+        stored, _ = read_config(folder / SETTINGS_FILE)
         start = Brain.load(stored["from"]) if "from" in stored else None
         trainer = Trainer(settings_for(stored, start), start, threads)
         if (folder / CHECKPOINT_FILE).exists():

@@ -4,17 +4,19 @@ import dataclasses
 import secrets
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any, Self
+from typing import Any, Self, TypeVar
 
 import msgspec
 
 from brain.activations import ACTIVATIONS
 from brain.errors import InputError, check_choice, check_count, check_number, whole_numbers
 from game.arena.anatomy import Anatomy, sensors_named
-from game.arena.games import CHALLENGES, changed_rules, spell_out
+from game.arena.games import CHALLENGES, changed_rules, expand_challenge
 from game.arena.limits import MAX_FRAMES, MAX_GENES, MAX_POPULATION, MAX_SEED
 from game.world.rules import BOUNDS, CHROME, Rules
 from game.world.sensors import DEFAULT_SENSORS, SENSORS
+
+Typed = TypeVar("Typed")
 
 MAX_DRILLS, MAX_DRILL_RUNS = 1000, 50_000_000
 MAX_SIGMA, MAX_SPREAD = 100, 3
@@ -146,14 +148,12 @@ class Settings:
         values = spelt_out(values)
         for name in values:
             check_choice("setting", name, KEYS)
-        try:
-            return msgspec.convert(values, cls)
-        except msgspec.ValidationError as error:
-            raise InputError(str(error).replace("`$.", "`")) from None
+        return convert(values, cls)
 
     def values(self) -> dict[str, Any]:
         """What `from_values` needs to make these settings again."""
-        return {name: value for name, value in vars(self).items() if value is not None}
+        values = {field.name: getattr(self, field.name) for field in dataclasses.fields(self)}
+        return {name: value for name, value in values.items() if value is not None}
 
     def at(self, generation: int) -> Self:
         """The values in force for one generation."""
@@ -190,6 +190,13 @@ class Settings:
 KEYS = (*(field.name for field in dataclasses.fields(Settings)), *SHORTHANDS)
 
 
+def convert(values: Mapping[str, Any], kind: type[Typed]) -> Typed:
+    try:
+        return msgspec.convert(values, kind)
+    except msgspec.ValidationError as error:
+        raise InputError(str(error).replace("`$.", "`")) from None
+
+
 def describe(field: dataclasses.Field[Any]) -> str:
     text: str = field.metadata["help"]
     if field.name == "sensors":
@@ -209,7 +216,7 @@ def spelt_out(values: Mapping[str, Any]) -> dict[str, Any]:
     preset = (
         PRESETS[check_choice("preset", plain.pop("preset"), PRESETS)] if "preset" in plain else {}
     )
-    return preset | spell_out(plain)
+    return preset | expand_challenge(plain)
 
 
 def _tidy(name: str, value: Any) -> Any:

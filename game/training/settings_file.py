@@ -5,13 +5,14 @@ import json
 import textwrap
 import tomllib
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
 import msgspec
 
-from brain.errors import InputError, check_count
+from brain.errors import InputError, check_choice, check_count
 from brain.files import check_version, naming, read_text, write_atomically
-from game.training.settings import SHORTHANDS, Settings, describe
+from game.arena.limits import MAX_THREADS
+from game.training.settings import KEYS, SHORTHANDS, Settings, convert, describe
 
 VERSION = 1
 MAX_BYTES = 1 << 20
@@ -21,7 +22,24 @@ _EXAMPLES = {
     "challenge": "human",
     "preset": "classic",
     "from": "best.json",
+    "out": "my-run",
+    "threads": 2,
 }
+_OPTIONS = {
+    "out": "A new folder for the run.",
+    "threads": "All cores if left out.",
+    "speed": "In the window: a multiple of normal speed, auto or max.",
+    "exit_when_done": "Close the window when training ends.",
+}
+
+
+class Options(msgspec.Struct):
+    """Flags that change no result, and so are not stored with a run."""
+
+    out: str | None = None
+    threads: Annotated[int, msgspec.Meta(ge=1, le=MAX_THREADS)] | None = None
+    speed: float | str = "auto"
+    exit_when_done: bool = False
 
 
 def read_table(path: Path) -> dict[str, Any]:
@@ -49,13 +67,17 @@ def plain_keys(table: dict[str, Any]) -> dict[str, Any]:
     return plain
 
 
-def read_values(path: Path) -> dict[str, Any]:
-    """The checked values that the file gives. A `from` among them is a path beside the file."""
+def read_config(path: Path) -> tuple[dict[str, Any], Options]:
+    """The checked values that the file gives. Its paths start from its own folder."""
     values = read_table(path)
-    start = values.pop("from", None)
     with naming(path):
+        for name in values:
+            check_choice("setting", name, [*KEYS, *_OPTIONS])
+        given = {name: values.pop(name) for name in _OPTIONS if name in values}
+        options, start = convert(given, Options), values.pop("from", None)
         Settings.from_values(values)
-    return values if start is None else values | {"from": path.parent / str(start)}
+    options.out = options.out and str(path.parent / options.out)
+    return values if start is None else values | {"from": path.parent / str(start)}, options
 
 
 def write_settings(path: Path, settings: Settings, start_file: str | None) -> None:
@@ -66,16 +88,14 @@ def write_settings(path: Path, settings: Settings, start_file: str | None) -> No
 def commented_defaults() -> str:
     """Every value is commented out, so that a preset or challenge is not overridden unawares."""
     fields = [field for field in dataclasses.fields(Settings) if field.metadata]
-    entries = [(field.name, describe(field), field.default) for field in fields]
+    texts = {field.name: describe(field) for field in fields} | SHORTHANDS | _OPTIONS
+    shown = {field.name: field.default for field in fields} | msgspec.structs.asdict(Options())
     paragraphs = [
         "# Settings for `dino train --config FILE` and `dino --config FILE`. Flags win over them.\n"
         "# To change a value, remove the # before its name. The values shown are the defaults."
     ]
-    for name, text, default in [
-        *entries,
-        *((name, text, None) for name, text in SHORTHANDS.items()),
-    ]:
+    for name, text in texts.items():
         comment = textwrap.fill(text + " For example:" * (name in _EXAMPLES), 96)
-        line = f"{name} = {json.dumps(_EXAMPLES.get(name, default))}"
-        paragraphs.append(f"{textwrap.indent(comment, '## ')}\n# {line}")
+        value = json.dumps((shown | _EXAMPLES)[name])
+        paragraphs.append(f"{textwrap.indent(comment, '## ')}\n# {name} = {value}")
     return "\n\n".join(paragraphs)

@@ -209,3 +209,9 @@ def test_plot(dino):
 def test_a_single_value_wins_over_a_varied_challenge():
     Path("s.toml").write_text("noise = 0.01\n[vary]\nchallenge = ['human']")
     assert read_sweep(Path("s.toml"))[0].settings.rules.changes()["noise"] == 0.01
+
+
+def test_the_order_of_a_file_s_lines_does_not_make_a_new_trial():
+    Path("a.toml").write_text("frames = 10\ndrills = 2")
+    Path("b.toml").write_text("drills = 2\nframes = 10")
+    assert read_sweep(Path("a.toml"))[0].key == read_sweep(Path("b.toml"))[0].key

@@ -5,7 +5,11 @@ import pytest
 
 from brain import InputError
 from game.training.settings import KEYS, SHORTHANDS, Settings
-from game.training.settings_file import read_values
+from game.training.settings_file import read_config
+
+
+def read_values(path):
+    return read_config(path)[0]
 
 
 def test_a_file_as_people_type_it():
@@ -60,7 +64,7 @@ def test_the_printed_config_is_the_defaults_with_or_without_its_comment_marks(di
     Path("as-printed.toml").write_text(text)
     assert read_values(Path("as-printed.toml")) == {}
     lines = [line[2:] for line in text.splitlines() if re.match(r"# \w+ = ", line)]
-    assert {line.split()[0] for line in lines} == {*KEYS} - {"changes"}
+    assert {line.split()[0] for line in lines} > {*KEYS} - {"changes"}
     Path("bare.toml").write_text(
         "\n".join(line for line in lines if line.split()[0] not in (*SHORTHANDS, "generations"))
     )
@@ -72,3 +76,11 @@ def test_a_challenge_flag_wins_over_a_file_s_rules_and_a_rule_over_a_challenge(d
     dino("train", "--config", "a.toml", "--challenge", "human", "--jitter", 0, "--out", "a")
     stored = Settings.from_values(read_values(Path("a/settings.toml")))
     assert stored.rules.changes() == {"delay": 200}
+
+
+def test_a_file_also_holds_the_flags_that_change_no_result(dino):
+    Path("sub").mkdir()
+    Path("sub/a.toml").write_text("out = 'a'\nthreads = 1\nspeed = 'max'\nexit-when-done = true")
+    assert dino("watch", "--config", "sub/a.toml", "--generations", 1).status == 0
+    assert dino("train", "--config", "sub/a.toml", "--generations", 1, "--out", "b").status == 0
+    assert sorted(Path().rglob("best.json")) == [Path("b/best.json"), Path("sub/a/best.json")]
