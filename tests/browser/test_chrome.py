@@ -51,6 +51,7 @@ def test_the_champion_survives_the_real_game(browser, dino, runs, frames):
     ] * runs
 
 
+@pytest.mark.slow
 def test_a_weak_brain_crashes_where_the_simulator_says(browser, dino, weak_file, unzip):
     runs = dino("chrome", weak_file, "--headless", "--fast", "--runs", 6, "--json").json()["runs"]
     dino("eval", weak_file, "--courses", 6, "--traces", "t")
@@ -60,6 +61,7 @@ def test_a_weak_brain_crashes_where_the_simulator_says(browser, dino, weak_file,
     ]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("delay", [0, 75])
 def test_every_sensor_and_a_delay_work_in_the_real_game(browser, dino, delay):
     flags = "--seed", 1, "--generations", 12, "--delay", delay, "--out", "a"
@@ -97,6 +99,7 @@ def test_the_script_as_a_user_pastes_it(browser, champion):
     on_page(browser, visit)
 
 
+@pytest.mark.slow
 def test_the_script_thinks_as_the_network_does(browser):
     async def visit(page):
         rng = np.random.default_rng(0)
@@ -114,6 +117,7 @@ def test_the_script_thinks_as_the_network_does(browser):
     on_page(browser, visit)
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(sys.platform == "win32", reason="sends signals")
 @pytest.mark.parametrize(("ending", "status"), [("ctrl-c", 130), ("browser closes", 0)])
 def test_no_process_is_left_behind(browser, program, ending, status):

@@ -90,6 +90,7 @@ def test_a_trial_that_raises_does_not_lose_the_others():
     assert (len(sweep.results), sweep.missing) == (5, sweep.trials[:1])
 
 
+@pytest.mark.slow
 def test_a_killed_process_costs_one_trial_and_nothing_listens(program):
     Path("s.toml").write_text(LONGER)
     with start(program, "s.toml", "--threads", "1") as process:
@@ -102,6 +103,7 @@ def test_a_killed_process_costs_one_trial_and_nothing_listens(program):
     assert ("its process was killed" in out, len(rows("sweeps/s"))) == (True, 5)
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(sys.platform == "win32", reason="sends signals")
 @pytest.mark.parametrize("ending", ["ctrl-c", "kill"])
 def test_a_stopped_sweep_keeps_its_trials_and_leaves_no_process(program, ending):
