@@ -71,7 +71,7 @@ def iterating_and_learning():
         for way in ("uniform", "least-tried", "epsilon-greedy"):
             learner = tabular.QLearner(mdp, exploration=way, rng=0)
             rate = 5 / best_seconds(lambda learner=learner: learner.learn(5_000_000), rounds=3)[0]
-            row(f"Q-learning, {name}, {way}", f"{rate:.0f} M steps/s", "10 M", rate >= 10)
+            row(f"Q-learning, {name}, {way}", f"{rate:.1f} M steps/s", "10 M", rate >= 10)
 
 
 if __name__ == "__main__":
