@@ -34,9 +34,9 @@ def introduction():
     cores, packages = len(os.sched_getaffinity(0)), ", ".join(f"{p} {version(p)}" for p in PACKAGES)
     return f"""# Performance
 
-This page is the output of one command, which needs Linux and takes about 30 minutes. Name parts,
+This page is the output of one command, which needs Linux and takes about 35 minutes. Name parts,
 as in `run.py kernel scale`, to run only those. A shared machine's speed drifts by 10% to 20% over
-minutes, so every ratio comes from one run.
+minutes, and by up to two times between days, so every ratio comes from one run.
 
 ```sh
 pip install ".[bench]" && xvfb-run -s "-screen 0 1600x900x24" python benchmarks/run.py

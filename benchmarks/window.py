@@ -1,7 +1,7 @@
 """The window
 
 A real window. A frame's time runs from the update to the end of the flip, over one minute at
-automatic speed.
+automatic speed. Its target is a time and not a ratio, so a busy host is enough to miss it.
 """
 
 import tempfile
