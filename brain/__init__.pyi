@@ -1,4 +1,5 @@
 from . import evolution as evolution
+from . import onnx as onnx
 from . import tabular as tabular
 from .errors import InputError as InputError
 from .errors import OrderError as OrderError

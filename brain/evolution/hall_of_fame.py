@@ -43,7 +43,7 @@ class HallOfFame(Strategy):
 
     def _hall(self, population: Genes, fitness: Fitness) -> tuple[Genes, Indices]:
         # The best ever always lives on as member 0.
-        hall, rows = ([self.best], [0]) if self.best_fitness >= fitness.max() else ([], [])
+        hall, rows = ([self.best], [0]) if self.best_fitness > fitness.max() else ([], [])
         bar = max(0.8 * fitness.max(), 0.4 * max(self.best_fitness, fitness.max()))
         for row in ranking(fitness):
             if len(hall) == HALL_SIZE or (len(hall) >= 2 and fitness[row] < bar):

@@ -37,7 +37,7 @@ class Genome(ABC):
 
 
 class Player(Genome):
-    """A ready-made genome: add to its `score`, and its fitness is the square of that."""
+    """A ready-made genome: add to its `score`, and its fitness is the square, with its sign."""
 
     def __init__(self, brain: Network) -> None:
         super().__init__(brain)
@@ -48,7 +48,7 @@ class Player(Genome):
         return int(self.predict(x).argmax())
 
     def evaluate_fitness(self) -> float:
-        return self.score**2
+        return self.score * abs(self.score)
 
 
 Member = TypeVar("Member", bound=Genome)
@@ -148,7 +148,7 @@ class Population(Generic[Member]):
         algorithm.ask()
         algorithm.tell([player.fitness for player in self._retired])
         self._populate([model.clone().set_weights(weights) for weights in algorithm.ask()])
-        if algorithm.best_fitness > self.champion_fitness:
+        if algorithm.best_fitness >= self.champion_fitness:
             self.champion = model.clone().set_weights(algorithm.best)
             self.champion_fitness = algorithm.best_fitness
         self.generation += 1

@@ -35,7 +35,7 @@ class Strategy(ABC):
             raise InputError(f"a population needs 2 or more rows, not shape {population.shape}")
         self.generation = 1  # the one that `ask` hands out
         self.parents = np.full(len(population), -1)  # rows of the last generation; -1 for none
-        self.best: Genes = population[0].copy()  # the fittest member ever told
+        self.best: Genes = population[0].copy()  # the fittest ever told; of equals, the latest
         self.best_fitness = -np.inf
         self._population: Genes = population.copy()
         self._seed = int(np.random.default_rng(rng).integers(2**63))
@@ -62,7 +62,7 @@ class Strategy(ABC):
         population = self.ask()
         rng = np.random.default_rng([self._seed, self.generation])
         children, self.parents = self._breed(population, scores, rng)
-        if scores.max() > self.best_fitness:
+        if scores.max() >= self.best_fitness:  # at a cap, later equals have passed more selection
             self.best, self.best_fitness = population[scores.argmax()].copy(), float(scores.max())
         self._population = children.astype(population.dtype, copy=False)
         self.generation += 1

@@ -76,3 +76,16 @@ def test_misuse_is_refused():
     with pytest.raises(InputError, match="nan"):
         population.evolve()
     assert (population.generation, population.champion) == (1, None)
+
+
+def test_a_negative_score_is_worse_than_a_positive_one():
+    population = Population(4, rng=0).initialize(2, 2)
+    brains = weights(population)
+    for player, score in zip(population.alive, (-10, -1, 2, 3), strict=True):
+        player.score = score
+        population.remove(player)
+    population.evolve()
+    assert (population.champion.get_weights().tolist(), population.champion_fitness) == (
+        brains[3],
+        9,
+    )

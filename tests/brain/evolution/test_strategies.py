@@ -91,3 +91,11 @@ def test_bad_calls_change_nothing(make):
     assert_array_equal(climb(strategy, 2).ask(), climb(make(), 2).ask())
     with pytest.raises(InputError, match="2 or more"):
         make(size=1)
+
+
+def test_of_equals_the_latest_is_best(make):
+    strategy = make()
+    for row in (3, 7):
+        population = strategy.ask()
+        strategy.tell(np.arange(len(population)) == row)
+        assert_array_equal(strategy.best, population[row])
