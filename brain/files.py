@@ -41,11 +41,15 @@ def write_atomically(path: PathLike, data: bytes) -> None:
         draft.unlink(missing_ok=True)
 
 
-def check_new(path: Path) -> None:
-    """Before long work, that its result can be written here and will replace nothing."""
-    if path.exists():
-        raise InputError(f"{path} already exists: choose another --out")
-    check_folder(path)
+def write_unless_held(path: PathLike, data: bytes) -> bool:
+    """Returns False if another program holds the file open, which on Windows bars replacing it."""
+    try:
+        write_atomically(path, data)
+    except PermissionError:
+        if not Path(path).is_file():
+            raise
+        return False
+    return True
 
 
 def check_folder(path: Path) -> None:

@@ -4,10 +4,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 from brain.errors import check_number
-from brain.files import check_new
 from game.arena.games import changed_rules, screens
 from game.cli.flags import GameFlags, Hz, Json, Seed, Threads, whole
 from game.cli.output import Output, ending_with, quoted
+from game.cli.writing import Force, reserved
 from game.world.rules import CHROME
 
 if TYPE_CHECKING:
@@ -24,6 +24,7 @@ def qlearn(
     rate_decay: float = 0.05,
     hz: Hz = None,
     threads: Threads = None,
+    force: Force = False,
     json: Json = False,
     game: GameFlags = None,
 ) -> None:
@@ -43,8 +44,11 @@ def qlearn(
     shares = {"--discount": discount, "--epsilon": epsilon, "--rate-decay": rate_decay}
     recipe = Recipe(*(check_number(flag, value, 0, 1) for flag, value in shares.items()))
     learning, done = rounds(recipe, seed, screens(hz, rules), rules, threads), list["Round"]()
-    check_new(out)
-    with ending_with(lambda: _conclude(done, out, output)), output.console.status("Learning"):
+    with (
+        reserved(out, force),
+        ending_with(lambda: _conclude(done, out, output)),
+        output.console.status("Learning"),
+    ):
         for latest in learning:
             if not done or latest.best is not done[-1].best:
                 latest.best.save(out)

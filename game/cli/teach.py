@@ -4,10 +4,10 @@ from pathlib import Path
 from typing import Annotated
 
 from brain.errors import InputError
-from brain.files import check_new
 from game.cli.evaluate import report
 from game.cli.flags import Json, Seed, whole
 from game.cli.output import Output, quoted
+from game.cli.writing import Force, reserved
 from game.training.settings import Settings
 
 COURSES, FRAMES = 200, 20_000
@@ -21,6 +21,7 @@ def teach(
     activation: str = "leaky_relu",
     epochs: Annotated[int, whole(1, 10_000)] = 300,
     seed: Seed = 0,
+    force: Force = False,
     json: Json = False,
 ) -> None:
     """Fit a brain to recorded play by backpropagation, and see how well it then plays.
@@ -41,7 +42,6 @@ def teach(
 
     shape = {"sensors": sensors, "hidden": hidden, "activation": activation}
     output, anatomy = Output(json), Settings.from_values(shape).anatomy
-    check_new(out)
     files = [
         file
         for path in traces
@@ -49,7 +49,7 @@ def teach(
     ]
     if not files:
         raise InputError("there are no traces to learn from; `dino play --traces DIR` keeps yours")
-    with output.console.status("Learning"):
+    with reserved(out, force), output.console.status("Learning"):
         lessons = teaching.lessons_from(map(read_trace, files), anatomy.sensors)
         brain = teaching.teach(lessons, anatomy, epochs, seed)
         brain.save(out)
