@@ -1,5 +1,6 @@
 """One dino."""
 
+import statistics
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
@@ -7,16 +8,17 @@ import gymnasium
 import numpy as np
 from gymnasium.error import InvalidAction, ResetNeeded
 
-from brain.errors import check_choice
-from game.arena.races import check_seeds
-from game.env.herd import CRASHED, Herd, Observations
+from brain.errors import check_choice, check_count
+from game.env.batch import CRASHED, EnvBatch, Observations, refuse_options
+from game.world.clocks import STANDARD
 from game.world.course import COURSE
 from game.world.courses import Courses
 from game.world.dino import DINO
 
 if TYPE_CHECKING:
-    from game.ui.peephole import Peephole
+    from game.ui.env_renderer import EnvRenderer
 
+_STANDARD_FPS = 60
 _ACTIONS = {code: np.array([code], np.int64) for code in range(3)}
 
 
@@ -37,7 +39,7 @@ class DinoEnv(gymnasium.Env[Observations, Any]):
         game: A `challenge`, or rule values and handicaps such as `top_speed` and `delay`.
     """
 
-    metadata = {"render_modes": ["human", "rgb_array"], "render_fps": 60}  # noqa: RUF012
+    metadata = {"render_modes": ["human", "rgb_array"], "render_fps": _STANDARD_FPS}  # noqa: RUF012
 
     def __init__(
         self,
@@ -48,23 +50,21 @@ class DinoEnv(gymnasium.Env[Observations, Any]):
     ) -> None:
         if render_mode is not None:
             check_choice("render mode", render_mode, self.metadata["render_modes"])
-        self.render_mode, self._herd = render_mode, Herd(1, sensors, hz, game)
-        self.observation_space = self._herd.observation_space
-        self.action_space = self._herd.action_space
-        self._has_begun = self._is_running = False
-        self._peephole: Peephole | None = None
+        self.render_mode, self._batch = render_mode, EnvBatch(1, sensors, hz, game)
+        self.observation_space = self._batch.observation_space
+        self.action_space = self._batch.action_space
+        rates = [_STANDARD_FPS if rate == STANDARD else rate for rate in self._batch.screens]
+        self.metadata = self.metadata | {"render_fps": statistics.mode(rates)}
+        self._is_running = False
+        self._renderer: EnvRenderer | None = None
 
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Observations, dict[str, Any]]:
-        super().reset(seed=seed)
-        if seed is None and self._has_begun:
-            seen = self._herd.begin_next()
-        else:
-            seen = self._herd.begin(
-                check_seeds(self.np_random.integers(2**63) if seed is None else seed)
-            )
-        self._has_begun = self._is_running = True
+        refuse_options(options)
+        if seed is not None:
+            super().reset(seed=check_count("a seed", seed, 0, 2**64 - 1))
+        seen, self._is_running = self._batch.reset([seed], self.np_random), True
         if self.render_mode == "human":
             self.render()
         return seen[0], {}
@@ -76,7 +76,7 @@ class DinoEnv(gymnasium.Env[Observations, Any]):
             code = _ACTIONS[action.__index__()]
         except (KeyError, AttributeError, TypeError):
             raise InvalidAction(f"an action is 0, 1 or 2, not {action!r}") from None
-        seen, crashed = self._herd.step(code, 0), self._herd.events.item() == CRASHED
+        seen, crashed = self._batch.step(code, 0), self._batch.events.item() == CRASHED
         self._is_running = not crashed
         if self.render_mode == "human":
             self.render()
@@ -85,20 +85,24 @@ class DinoEnv(gymnasium.Env[Observations, Any]):
     def render(self) -> Any:
         if self.render_mode is None:
             return None
-        from game.ui.peephole import Peephole
+        from game.ui.env_renderer import EnvRenderer
 
-        self._peephole = self._peephole or Peephole()
-        herd = self._herd
-        state, dinos = herd.blocks["courses"].view(COURSE), herd.blocks["dinos"].view(DINO).copy()
-        dinos["crashed"] = herd.events == CRASHED
+        self._renderer = self._renderer or EnvRenderer()
+        batch = self._batch
+        state, dinos = batch.blocks["courses"].view(COURSE), batch.blocks["dinos"].view(DINO).copy()
+        dinos["crashed"] = batch.events == CRASHED
         dinos["frames"] = state["frame"] - dinos["crashed"]
-        self._peephole.draw(Courses(state, herd.beginnings.tape, rules=herd.rules), dinos)
+        self._renderer.draw(Courses(state, batch.beginnings.tape, rules=batch.rules), dinos)
         if self.render_mode == "rgb_array":
-            return self._peephole.pixels()
-        self._peephole.show()
+            return self._renderer.pixels()
+        self._renderer.show(self.metadata["render_fps"])
         return None
 
     def close(self) -> None:
-        if self._peephole:
-            self._peephole.close()
-        self._peephole = None
+        if self._renderer:
+            self._renderer.close()
+        self._renderer = None
+
+    def __getstate__(self) -> dict[str, Any]:
+        """pygame's objects cannot be copied, so a copy makes a renderer of its own."""
+        return self.__dict__ | {"_renderer": None}

@@ -11,8 +11,7 @@ from numpy.typing import NDArray
 
 from brain.errors import InputError, check_count
 from game.arena.limits import MAX_COURSES
-from game.arena.races import check_seeds
-from game.env.herd import CRASHED, OUT_OF_TIME, RUNNING, Herd, Observations
+from game.env.batch import CRASHED, OUT_OF_TIME, RUNNING, EnvBatch, Observations, refuse_options
 
 
 class DinoVectorEnv(VectorEnv[Observations, Any, NDArray[Any]]):
@@ -33,33 +32,33 @@ class DinoVectorEnv(VectorEnv[Observations, Any, NDArray[Any]]):
             raise InputError('to render many environments, pass vectorization_mode="sync"')
         self.num_envs = check_count("num_envs", num_envs, 1, MAX_COURSES)
         self._limit = check_count("max_episode_steps", max_episode_steps, 1, 2**62)
-        self._herd, self._has_begun = Herd(num_envs, sensors, hz, game), False
-        self.single_observation_space = self._herd.observation_space
-        self.single_action_space = self._herd.action_space
+        self._batch = EnvBatch(self.num_envs, sensors, hz, game)
+        self.single_observation_space = self._batch.observation_space
+        self.single_action_space = self._batch.action_space
         self.observation_space = batch_space(self.single_observation_space, num_envs)
         self.action_space = batch_space(self.single_action_space, num_envs)
 
     def reset(
-        self, *, seed: int | Sequence[int] | None = None, options: dict[str, Any] | None = None
+        self, *, seed: Any = None, options: dict[str, Any] | None = None
     ) -> tuple[Observations, dict[str, Any]]:
-        """One seed n stands for n, n + 1 and so on."""
-        if options:
-            raise InputError(f"reset takes no options, but was given {', '.join(options)}")
-        if seed is None and self._has_begun:
-            return self._herd.begin_next(), {}
-        seeds = check_seeds(self.np_random.integers(2**63) if seed is None else seed)
-        if np.ndim(seed or 0) == 0:
-            super().reset(seed=int(seeds[0]))
-            seeds = seeds.repeat(self.num_envs)
-            seeds += np.arange(self.num_envs, dtype=np.uint64)
-        check_count("the number of seeds", len(seeds), self.num_envs, self.num_envs)
-        self._has_begun = True
-        return self._herd.begin(seeds), {}
+        """`seed` is a seed or None for each dino. One seed n stands for n, n + 1 and so on."""
+        if options and "reset_mask" in options:
+            raise InputError('to use a reset_mask, pass vectorization_mode="sync"')
+        refuse_options(options)
+        if seed is None:
+            seed = [None] * self.num_envs
+        elif not np.iterable(seed):
+            first = check_count("a seed", seed, 0, 2**64 - self.num_envs)
+            super().reset(seed=first)
+            seed = range(first, first + self.num_envs)
+        if len(seeds := list(seed)) != self.num_envs:
+            raise InputError(f"reset needs one seed or {self.num_envs} seeds, not {len(seeds)}")
+        return self._batch.reset(seeds, self.np_random), {}
 
     def step(
         self, actions: Any
     ) -> tuple[Observations, NDArray[Any], NDArray[Any], NDArray[Any], dict[str, Any]]:
-        if not self._has_begun:
+        if not self._batch.has_begun:
             raise ResetNeeded("call reset first")
         given = np.asarray(actions)
         if given.shape != (self.num_envs,) or given.dtype.kind not in "iu":
@@ -67,7 +66,7 @@ class DinoVectorEnv(VectorEnv[Observations, Any, NDArray[Any]]):
         codes = np.ascontiguousarray(given, np.int64)
         if codes.view(np.uint64).max() > 2:
             raise InvalidAction("an action is 0, 1 or 2")
-        seen, events = self._herd.step(codes, self._limit), self._herd.events
+        seen, events = self._batch.step(codes, self._limit), self._batch.events
         truncated = events == OUT_OF_TIME
         return (
             seen,

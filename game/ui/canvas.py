@@ -164,11 +164,19 @@ def _font(pixels: int) -> pygame.Font:
     return pygame.Font(None, int(pixels / _DEFAULT_FONT_SHRINK) + 1)
 
 
+def _render(text: str, pixels: int, colour: Colour) -> Surface:
+    try:
+        return _font(pixels).render(text, True, colour)
+    except pygame.error:  # other code has quit pygame: surfaces outlive that, but fonts do not
+        _font.cache_clear()
+        return _font(pixels).render(text, True, colour)
+
+
 @lru_cache(maxsize=1024)
 def _piece(text: str, pixels: int, colour: Colour) -> Surface:
     # Small letters are spaced unevenly, so they are set large and then shrunk.
     zoom = 3 if pixels < 32 else 1
-    image = _font(zoom * pixels).render(text, True, colour)
+    image = _render(text, zoom * pixels, colour)
     return pygame.transform.smoothscale(image, (round(image.width / zoom), image.height // zoom))
 
 

@@ -1,5 +1,7 @@
 """The field alone, for a program that runs its own loop."""
 
+from contextlib import suppress
+
 import numpy as np
 import pygame
 from numpy.typing import NDArray
@@ -14,7 +16,7 @@ from game.world.lanes import Records
 SIZE = (920, 272)
 
 
-class Peephole:
+class EnvRenderer:
     def __init__(self) -> None:
         self._surface, self._stage, self._clock = pygame.Surface(SIZE), Stage(), pygame.Clock()
         self._window: pygame.Window | None = None
@@ -31,15 +33,27 @@ class Peephole:
         data = bytearray(pygame.image.tobytes(self._surface, "RGB"))
         return np.frombuffer(data, np.uint8).reshape(SIZE[1], SIZE[0], 3)
 
-    def show(self) -> None:
-        if self._window is None:
-            pygame.display.init()
-            self._window = pygame.Window("dinoevo", SIZE)
+    def show(self, fps: float) -> None:
+        window = self._open_window()
         pygame.event.pump()
-        self._window.get_surface().blit(self._surface)
-        self._window.flip()
-        self._clock.tick(60)
+        window.get_surface().blit(self._surface)
+        window.flip()
+        self._clock.tick(fps)
 
     def close(self) -> None:
         if self._window:
             self._window.destroy()
+        self._window = None
+
+    def _open_window(self) -> pygame.Window:
+        """Other environments quit pygame when they close, which ends every window."""
+        if self._window:
+            with suppress(pygame.error):
+                self._window.get_surface()
+                return self._window
+        self.close()
+        pygame.display.init()
+        self._window = pygame.Window("dinoevo", SIZE)
+        # Or pygame would keep the freed window's address, which a later window may get.
+        pygame.register_quit(self._window.destroy)
+        return self._window

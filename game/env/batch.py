@@ -8,10 +8,12 @@ from gymnasium import spaces
 from numpy.typing import NDArray
 
 from brain.compiling import compiled
+from brain.errors import InputError
 from game.arena.anatomy import sensors_named
 from game.arena.bench import LANES, aligned
 from game.arena.episodes import Beginnings, begin_all, begin_next, block_layout, survey, turn
 from game.arena.games import changed_rules, screens
+from game.arena.races import check_seeds
 from game.world.dino import ACTIONS
 from game.world.lanes import Record, Records, rule
 from game.world.perception import Gauges, gauges, reading
@@ -23,7 +25,15 @@ RUNNING, CRASHED, OUT_OF_TIME, BEGUN = range(4)
 _BOUND = 10.0  # no input gets there, under any rules
 
 
-class Herd:
+def refuse_options(options: Mapping[str, Any] | None) -> None:
+    if options:
+        raise InputError(
+            f"reset takes no options, but was given {options!r}; "
+            "choose the game when you make the environment"
+        )
+
+
+class EnvBatch:
     def __init__(
         self,
         count: int,
@@ -36,16 +46,29 @@ class Herd:
         self.action_space = spaces.Discrete(len(ACTIONS))
         lanes = 1 if count == 1 else LANES
         self.blocks = aligned(block_layout(lanes), -(-count // lanes))
-        self.beginnings = Beginnings.of(screens(hz, self.rules), self.rules)
+        self.screens = screens(hz, self.rules)
+        self.beginnings = Beginnings.of(self.screens, self.rules)
         self.gauges, self.shape = gauges(names), (count, len(names))
         self.events = np.zeros(count, np.int8)  # what the last step brought each dino
+        self.has_begun = False
 
-    def begin(self, seeds: NDArray[np.uint64]) -> Observations:
-        begin_all(self.blocks, seeds, self.beginnings)
-        self.events[:] = BEGUN
+    def reset(self, seeds: Sequence[int | None], rng: np.random.Generator) -> Observations:
+        """A dino whose seed is None takes its next course, or at first a random one."""
+        given = {index: seed for index, seed in enumerate(seeds) if seed is not None}
+        if not given and self.has_begun:
+            return self._begin_next()
+        checked = check_seeds(list(given.values()))
+        if self.has_begun:
+            self._begin_next()
+            chosen = self.blocks["courses"]["seed"].flatten()[: len(seeds)]
+        else:
+            chosen = rng.integers(2**63, size=len(seeds), dtype=np.uint64)
+        chosen[list(given)] = checked
+        begin_all(self.blocks, chosen, self.beginnings)
+        self.events[:], self.has_begun = BEGUN, True
         return self.step(np.empty(0, np.int64), 0)
 
-    def begin_next(self) -> Observations:
+    def _begin_next(self) -> Observations:
         self.events[:] = OUT_OF_TIME
         return self.step(np.zeros(len(self.events), np.int64), 0)
 
