@@ -1,4 +1,4 @@
-"""The worked examples of Björn Hempel's js-reinforcement-learning-framework."""
+"""The worked examples of Björn Hempel's js-reinforcement-learning-framework, and a textbook's."""
 
 from typing import Any
 
@@ -20,4 +20,17 @@ GRIDS = {
     "5x3": Grid.from_cells(5, 3, _SMALL),
     "10x5": Grid.from_cells(10, 5, _LARGE),
     "10x5-slippery": Grid.from_cells(10, 5, _LARGE, slip=0.025),
+    # Russell and Norvig's, from Artificial Intelligence: A Modern Approach.
+    "4x3": Grid.from_cells(
+        4,
+        3,
+        {(3, 0): 1, (3, 1): -1},
+        slip=0.1,
+        terminal_goal=True,
+        walls=[(1, 1)],
+        exits=[(3, 1)],
+        step_cost=0.04,
+        bump=True,
+        discount=1,
+    ),
 }

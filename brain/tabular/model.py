@@ -11,10 +11,11 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from brain.errors import InputError
+from brain.errors import InputError, check_number
 from brain.tabular.table import Table
 
-SUM_TOLERANCE = 1e-9
+DISCOUNT = 0.95
+SUM_TOLERANCE = 2e-6  # admits float32, and six decimals
 MAX_REWARD = 1e100
 
 
@@ -45,10 +46,12 @@ class MDP:
     """States have actions, and actions have outcomes. A state with no actions is terminal.
 
     An outcome is `(next state, probability, reward)`, or `(next state, reward)` if it is certain.
-    Probabilities and rewards are checked when the model is first used.
+    Probabilities and rewards are checked when the model is first used. Solvers use `discount` if
+    they are given none.
     """
 
-    def __init__(self) -> None:
+    def __init__(self, discount: float = DISCOUNT) -> None:
+        self.discount = check_number("discount", discount, 0, 1)
         self.reset()
 
     def reset(self) -> None:
@@ -88,7 +91,7 @@ class MDP:
         try:
             checked = [self._outcome(*_three_parts(outcome)) for outcome in outcomes]
         except InputError as error:
-            action = number if name is None else name
+            action = _escaped(str(number if name is None else name))
             raise InputError(f"{self.place(owner)}, action {action}: {error}") from None
         if name is not None:
             self._names[owner, number] = str(name)
@@ -167,8 +170,15 @@ class MDP:
             return self._names.get(int(state), str(int(state)))
         return self._names.get((int(state), int(action)), str(int(action)))
 
+    def label(self, state: int, action: int | None = None) -> str:
+        """The name, safe to print."""
+        return _escaped(self.name(state, action))
+
     def place(self, state: int) -> str:
-        return f"state {self.name(state)}"
+        return f"state {self.label(state)}"
+
+    def discount_or_own(self, discount: float | None) -> float:
+        return check_number("discount", self.discount if discount is None else discount, 0, 1)
 
     @property
     def table(self) -> Table:
@@ -200,8 +210,11 @@ class MDP:
             if not is_sound.all():
                 pair, value = owners[is_sound.argmin()], f"{values[is_sound.argmin()]:.12g}"
                 state = int(table.state_of_pair[pair])
-                action = self.name(state, pair - table.first_pair[state])
+                action = self.label(state, pair - table.first_pair[state])
                 raise InputError(f"{self.place(state)}, action {action}: {cause.format(value)}")
+        is_off = abs(sums - 1) > 1e-15  # a loop would grow the least excess into a gain
+        if is_off.any():
+            return table._replace(probability=chances / np.where(is_off, sums, 1)[pairs])
         return table
 
     def number_of(self, state: Any) -> int:
@@ -228,6 +241,10 @@ class MDP:
         self._probabilities.append(probability)
         self._rewards.append(reward)
         self._table = None
+
+
+def _escaped(name: str) -> str:
+    return name if name.isprintable() else repr(name)[1:-1]
 
 
 def _is_number(value: Any) -> bool:

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 from brain.tabular import GRIDS, Grid
+from game.ui.panels.grid_map import WALL
 from game.ui.scenes.grid_world import GridWorld
 
 
@@ -31,6 +32,20 @@ def test_the_controls_change_the_world_and_start_afresh(viewer):
     assert f"{scene.exact.v[0]:.2f}" in viewer.look()
 
 
+def test_walls_exits_and_the_step_cost_are_shown_and_outlast_a_change(viewer):
+    scene = viewer.open(GridWorld(viewer.shell, GRIDS["4x3"], 1, 0))
+    viewer.press("x", "d", "s", "[", "]")
+    assert {"0.812", "0.868", "0.918", "exit", "wall", "0.04"} <= viewer.look().keys()
+    assert viewer.count(WALL) > 10_000
+    viewer.check_layout()
+    viewer.press(*"v" * 4)
+    assert scene.grid.step_cost == 2
+    assert scene.grid.arrows(scene.exact)[1][2] == "→"  # into the losing exit
+    for _ in range(300):
+        viewer.press("right")
+        assert scene.learner.state != 5
+
+
 def test_a_change_that_has_no_solution_is_refused(viewer):
     scene = viewer.open(GridWorld(viewer.shell, Grid([[0, 1]], terminal_goal=True), 1, 0))
     viewer.press("t")
@@ -42,6 +57,8 @@ def test_a_change_that_has_no_solution_is_refused(viewer):
 def test_any_size_fits(viewer, shape):
     rewards = np.random.default_rng(0).choice([5, 0, -1], shape, p=[0.1, 0.8, 0.1])
     rewards[0, 0] = 5
-    viewer.open(GridWorld(viewer.shell, Grid(rewards, terminal_goal=True), 0.9, 0))
+    walls = (rewards == 0) & (np.arange(shape[1]) % 7 == 3)
+    grid = Grid(rewards, terminal_goal=True, walls=walls, exits=rewards < 0)
+    viewer.open(GridWorld(viewer.shell, grid, 0.9, 0))
     viewer.wait(0.5)
     viewer.check_layout()

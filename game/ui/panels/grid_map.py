@@ -12,7 +12,7 @@ from game.ui.canvas import Canvas, Point
 from game.ui.sprites import CACTUS_COLOUR, sprite
 
 LEAST_LABELLED, LEAST_WITH_ARROW = 64, 18  # the side of a cell
-GAIN, LOSS = theme.BLUE, theme.VERMILION
+GAIN, LOSS, WALL = theme.BLUE, theme.VERMILION, (112, 121, 142)
 
 
 class GridMap:
@@ -25,7 +25,9 @@ class GridMap:
     def draw(self, solution: Solution, greatest: float) -> None:
         """`greatest` is the size of value that gets the full colour."""
         canvas, grid, shades = self._canvas, self._grid, _shades(solution.v / (greatest or 1))
+        shades[grid.walls.ravel()] = WALL
         if self.side < LEAST_WITH_ARROW:
+            shades[grid.exits.ravel()] = theme.ORANGE
             shades[grid.rewards.ravel() > 0], shades[grid.rewards.ravel() < 0] = theme.YELLOW, LOSS
             image = pygame.image.frombytes(shades.tobytes(), (grid.width, grid.height), "RGB")
             pixels = canvas.pixels(self._rect)
@@ -37,7 +39,10 @@ class GridMap:
             cell, reward = self.cell(*divmod(state, grid.width)[::-1]), grid.rewards.flat[state]
             cell, radius = cell.inflate(-gap, -gap), 6 * is_labelled
             canvas.box(cell, (red, green, blue), radius)
-            if reward:
+            if grid.walls.flat[state]:
+                continue
+            ends = grid.ends.flat[state]
+            if reward or ends:
                 colour = theme.YELLOW if reward > 0 else theme.ORANGE
                 canvas.box(cell, colour, radius, outline=gap * 0.8)
                 if is_labelled:
@@ -54,12 +59,14 @@ class GridMap:
                     )
             if reward > 0:
                 canvas.circle(cell.center, self.side * 0.11, theme.YELLOW)
+            elif ends:
+                self._cross(cell.center)
             elif is_known[state]:
                 self._arrow(cell.center, MOVES[solution.policy[state]])
             if is_labelled:
                 ink = theme.TEXT if is_known[state] else theme.MUTED
                 canvas.text(
-                    short(solution.v[state]),
+                    "exit" if ends else short(solution.v[state]),
                     (cell.centerx, cell.bottom - 15),
                     theme.SMALL,
                     ink,
@@ -78,6 +85,11 @@ class GridMap:
         return FRect(
             self._rect.left + x * self.side, self._rect.top + y * self.side, self.side, self.side
         )
+
+    def _cross(self, centre: Point) -> None:
+        (x, y), arm = centre, self.side * (0.1 if self.side >= LEAST_LABELLED else 0.2)
+        for slope in (-arm, arm):
+            self._canvas.line([(x - arm, y - slope), (x + arm, y + slope)], theme.ORANGE, arm / 2)
 
     def _arrow(self, centre: Point, move: Floats) -> None:
         unit = self.side * (0.04 if self.side >= LEAST_LABELLED else 0.08)

@@ -7,10 +7,10 @@ from pygame import FRect
 
 from game.ui import theme
 from game.ui.canvas import Canvas, take_bottom
-from game.ui.panels.grid_map import GAIN, LOSS
+from game.ui.panels.grid_map import GAIN, LOSS, WALL
 
 
-def draw_key(canvas: Canvas, rect: FRect, is_exact: bool) -> None:
+def draw_key(canvas: Canvas, rect: FRect, is_exact: bool, has_walls: bool) -> None:
     title = "The exact solution" if is_exact else "What the dino has learnt"
     legend, body = take_bottom(canvas.panel(rect, title), 16, 4)
     canvas.legend(
@@ -20,6 +20,7 @@ def draw_key(canvas: Canvas, rect: FRect, is_exact: bool) -> None:
             ("negative value", LOSS),
             ("reward", theme.YELLOW),
             ("penalty", theme.ORANGE),
+            *[("wall", WALL)] * has_walls,
         ],
     )
     lines = (

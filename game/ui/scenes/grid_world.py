@@ -1,6 +1,7 @@
 """Q-learning in a grid world: values spread as the dino explores."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -20,8 +21,9 @@ from game.ui.shell import Scene, Shell, toggle
 
 MAX_CELLS = 10_000
 RATES = (2, 6, 20, 60, 200, 600, 2000, 6000, 20_000, 200_000, 2_000_000)  # steps a second
-DISCOUNTS = (0, 0.1, 0.5, 0.8, 0.9, 0.95, 0.99)
+DISCOUNTS = (0, 0.1, 0.5, 0.8, 0.9, 0.95, 0.99, 1)
 SLIPS = (0, 0.025, 0.05, 0.1, 0.2, 0.33, 0.5)
+STEP_COSTS = (0, 0.01, 0.04, 0.1, 0.4, 1, 2, 10)
 _MINUS = "\N{MINUS SIGN}"
 
 
@@ -35,10 +37,11 @@ class GridWorld(Scene):
         self.rate: float = next(rate for rate in RATES if rate >= grid.rewards.size / 3)
         self.paused = self.shows_exact = False
         self._stride = 0.0  # how far the next step has got
-        self._start(grid, discount, EXPLORATIONS[1])
+        self._start(replace(grid, discount=discount), EXPLORATIONS[1])
 
     def controls(self) -> list[Group]:
         grid, following = self.grid, (EXPLORATIONS * 2)[EXPLORATIONS.index(self.exploration) + 1]
+        cheaper, dearer = _neighbours(STEP_COSTS, grid.step_cost)
         return [
             [
                 Control(
@@ -59,8 +62,8 @@ class GridWorld(Scene):
                 "discount",
                 ("[", "]"),
                 DISCOUNTS,
-                self.discount,
-                f"discount {self.discount:g}",
+                grid.discount,
+                f"discount {grid.discount:g}",
                 lambda value: self._change(discount=value),
             ),
             _dial(
@@ -79,6 +82,8 @@ class GridWorld(Scene):
                     "Goal ends",
                     grid.terminal_goal,
                 ),
+                Control(("c",), "Less step cost", partial(self._change, step_cost=cheaper)),
+                Control(("v",), "More step cost", partial(self._change, step_cost=dearer)),
                 Control(
                     ("e",),
                     "Explore in another way",
@@ -105,6 +110,7 @@ class GridWorld(Scene):
         figures = [
             ("Steps", f"{self.learner.steps:,}", 1.0),
             ("Exploration", self.exploration, 1.0),
+            ("Step cost", f"{self.grid.step_cost:g}", 0.8),
             ("Largest error", f"{self._errors[-1][1]:.1%}", 1.0),
             (
                 "Cells with a best action",
@@ -130,11 +136,11 @@ class GridWorld(Scene):
                 x0 + (x1 - x0) * share, y0 + (y1 - y0) * share, self.learner.steps, x1 < x0
             )
         left, right = columns(row, [1, 1])
-        draw_key(canvas, left, self.shows_exact)
+        draw_key(canvas, left, self.shows_exact, bool(self.grid.walls.any()))
         draw_errors(canvas, right, self._errors)
 
-    def _start(self, grid: Grid, discount: float, exploration: str) -> None:
-        exact = solve(grid.mdp, discount)
+    def _start(self, grid: Grid, exploration: str) -> None:
+        exact, discount = solve(grid.mdp, grid.discount), grid.discount
         self.grid, self.discount, self.exploration, self.exact = grid, discount, exploration, exact
         # Long walks, so that the dino is seldom seen to jump across the grid.
         self.learner = QLearner(
@@ -144,16 +150,9 @@ class GridWorld(Scene):
         self._errors: list[tuple[int, float]] = []
         self._walk(1)
 
-    def _change(self, **changes: Any) -> None:
-        grid = self.grid
-        now = {"slip": grid.slip, "terminal_goal": grid.terminal_goal, "discount": self.discount}
-        new: dict[str, Any] = now | {"exploration": self.exploration} | changes
+    def _change(self, exploration: str | None = None, **changes: Any) -> None:
         try:
-            self._start(
-                Grid(grid.rewards, new["slip"], new["terminal_goal"]),
-                new["discount"],
-                new["exploration"],
-            )
+            self._start(replace(self.grid, **changes), exploration or self.exploration)
         except InputError as error:
             self._shell.say(str(error))
 
@@ -179,6 +178,11 @@ class GridWorld(Scene):
         return int((self.exact.is_best[pairs] & is_settled).sum())
 
 
+def _neighbours(stops: Sequence[float], now: float) -> tuple[float, float]:
+    lower = max((stop for stop in stops if stop < now), default=now)
+    return lower, min((stop for stop in stops if stop > now), default=now)
+
+
 def _dial(
     name: str,
     keys: tuple[str, str],
@@ -187,8 +191,7 @@ def _dial(
     shown: str,
     turn: Callable[[float], None],
 ) -> Group:
-    lower = max((stop for stop in stops if stop < now), default=now)
-    higher = min((stop for stop in stops if stop > now), default=now)
+    lower, higher = _neighbours(stops, now)
     return [
         Control(tuple(keys[0]), f"Less {name}", partial(turn, lower), _MINUS),
         Readout(shown, "discount 0.000"),

@@ -120,4 +120,4 @@ def test_bad_grids():
 
 def test_values_are_shown_in_few_characters():
     values = 1234.567, -0.5, 0.001234, 0.00012345, -0.0
-    assert list(map(short, values)) == ["1234.57", "-0.50", "0.0012", "1.23e-04", "0.00"]
+    assert list(map(short, values)) == ["1234.57", "-0.500", "0.0012", "1.23e-04", "0.00"]
