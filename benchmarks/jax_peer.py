@@ -1,15 +1,20 @@
 """The peer: the same rules and brains in JAX, tuned as far as we could.
 
-The population axis is last, layers are broadcast-multiply-sum, `lax.scan` runs over frames and
-`lax.map` over chunks of brains. The course, with its collision table look-ups, is given to it
-ready-made, which our own kernel has to unfold while it is timed.
+The population axis is last, layers are broadcast-multiply-sum, and `lax.scan` runs over frames. The
+course, with its collision table look-ups, is given to it ready-made, which our own kernel has to
+unfold while it is timed.
 """
 
 import os
 from functools import partial
 from itertools import pairwise
+from operator import itemgetter
 
-os.environ["XLA_FLAGS"] = "--xla_cpu_experimental_ynn_fusion_type="
+os.environ["XLA_FLAGS"] = (
+    "--xla_cpu_experimental_ynn_fusion_type= "
+    # A loop over a few brains then becomes one kernel, which is nearly twice as fast.
+    "--xla_backend_extra_options=xla_cpu_small_while_loop_byte_threshold=65536"
+)
 
 import jax
 import jax.numpy as jnp
@@ -26,6 +31,8 @@ jax.config.update("jax_enable_x64", True)  # the velocity needs doubles
 
 SIZES = DEFAULT_ANATOMY.sizes
 SCALES = {"distance": 600, "width": 75, "height": 50, "clearance": 50, "speed": 13}
+STRIDE = 50  # frames between counts of the living
+WIDTHS = (96, 32, 8, 1)  # shapes are fixed in JAX, so the living move to arrays of these sizes
 
 
 def lay_out(champion, seed, frames):
@@ -89,15 +96,45 @@ def _frame(layers, state, frame):
     return (y, v, unit, airborne, ducking, dropping, cleared, held, alive, survived + alive), None
 
 
+def _newborn(size):
+    off, zeros = jnp.zeros(size, bool), jnp.zeros(size, jnp.int32)
+    y, unit = jnp.full(size, 93, jnp.float32), jnp.full(size, 1000 / 60, jnp.float64)
+    return y, jnp.zeros(size), unit, off, off, off, off, zeros, ~off, zeros
+
+
 @jax.jit
-def evaluate(layers, track):
-    """Frames survived by each brain."""
+def play_every_frame(layers, track):
+    """Frames survived by each brain. The dead are computed too, so steps are brains x frames."""
 
     def play(chunk):
-        size = chunk[0][1].shape[-1]
-        off, zeros = jnp.zeros(size, bool), jnp.zeros(size, jnp.int32)
-        y, unit = jnp.full(size, 93, jnp.float32), jnp.full(size, 1000 / 60, jnp.float64)
-        start = (y, jnp.zeros(size), unit, off, off, off, off, zeros, ~off, zeros)
-        return lax.scan(partial(_frame, chunk), start, track)[0][-1]
+        return lax.scan(partial(_frame, chunk), _newborn(chunk[0][1].shape[-1]), track)[0][-1]
 
     return lax.map(play, layers).ravel()
+
+
+@partial(jax.jit, static_argnames=("stride", "widths"))
+def play_the_living(weights, track, stride=STRIDE, widths=WIDTHS):
+    """The same result with our own savings: it drops the dead, and stops when all are."""
+    stretches = jax.tree.map(lambda values: values.reshape(-1, stride, *values.shape[1:]), track)
+
+    def goes_on(fewer, progress):
+        stretch, (*_, alive, _) = progress
+        return (stretch < len(stretches[0])) & (alive.sum() > fewer)
+
+    def play(layers, progress):
+        stretch, state = progress
+        frames = jax.tree.map(itemgetter(stretch), stretches)
+        return stretch + 1, lax.scan(partial(_frame, layers), state, frames)[0]
+
+    size = len(weights)
+    layers = jax.tree.map(itemgetter(0), arrange(weights, size))
+    stretch, state, brains, result = 0, _newborn(size), jnp.arange(size), jnp.zeros(size, jnp.int32)
+    for fewer in (*widths, 0):
+        stretch, state = lax.while_loop(
+            partial(goes_on, fewer), partial(play, layers), (stretch, state)
+        )
+        *_, alive, survived = state
+        result = result.at[brains].set(survived)
+        kept = jnp.argsort(~alive)[:fewer]
+        layers, state, brains = jax.tree.map(itemgetter((..., kept)), (layers, state, brains))
+    return result

@@ -3,8 +3,8 @@
 A step is one brain's own forward pass and one frame of the rules. The brains are mutated copies of
 the bundled champion, on one course of 10,000 frames; we count only the steps of the living.
 [The JAX peer](../benchmarks/jax_peer.py) is checked to play the same game. It gets the course
-ready-made, its best chunk size, and credit for every step that it computes. Rows without a target
-use one thread.
+ready-made and its best chunk size. Here it never stops to drop the dead, and gets credit for every
+step that it computes, theirs included. Rows without a target use one thread.
 
 A lone brain on one course fills one of 32 lanes. A lane that unfolds its own course costs about
 twice one that shares. Newborn brains crash within seconds, so seating them is much of their cost.
@@ -39,7 +39,7 @@ def jax_job(weights):
         track = jax_peer.lay_out(CHAMPION, SEED, FRAMES)
         arranged = [jax_peer.arrange(weights, chunk) for chunk in (100, 200, 400)]
         jobs = [
-            lambda layers=layers: np.asarray(jax_peer.evaluate(layers, track))
+            lambda layers=layers: np.asarray(jax_peer.play_every_frame(layers, track))
             for layers in arranged
         ]
         return jobs[np.argmin(best_seconds(*jobs, rounds=2))]

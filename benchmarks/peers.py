@@ -4,25 +4,21 @@ Seconds of training on one core until a generation's best brain survives 99% of 
 of 20,000 standard frames. That test, imports and compiling are not timed for anyone. A run is cut
 off after 30 s. There are 15 seeds.
 
-- **dinoevo** has its defaults. Its time includes validation, and drills on four kinds of screen.
+- **dinoevo** has its defaults. Its time includes validation and drills, which are part of our
+  method and which the peer does not get.
 - **evosax** has our network and the [JAX peer](../benchmarks/jax_peer.py) of our rules. In each
-  generation its 200 brains play some of 1,000 courses of 10,000 frames, ready-made at no cost. The
-  strategies, courses a generation and deviations shown were the best of 17 tried on other seeds.
-- **neat-python** has our sensors and our Gymnasium environment, without wrappers. Its 150 networks
-  start fully connected, use ReLU, and play one new course of 10,000 frames in each generation.
-  The other settings are those of its XOR example.
-
-Neither peer is given drills, which are part of our method.
+  generation its 200 brains play one of 1,000 courses of 10,000 frames, ready-made at no cost. Like
+  us it saves the work of the dead: every 50 frames it stops if none is alive, and moves the living
+  to smaller arrays if they fit. A whole generation is one compiled call. The strategies, deviations
+  and number of courses were the best of 17 tried on other seeds, with every frame played.
 """
 
 import itertools
 import math
 import statistics
 import time
-from functools import cache
-from pathlib import Path
+from functools import cache, partial
 
-import gymnasium
 import numpy as np
 from common import one_core, row
 
@@ -33,7 +29,7 @@ from game.training.settings import Settings
 from game.training.trainer import Trainer
 from game.world.courses import Courses, course_seeds
 
-SEEDS, CUT_OFF = range(93_001, 93_016), 30
+SEEDS, CUT_OFF, POPULATION = range(93_001, 93_016), 30, 200
 FRAMES, EXAM_FRAMES, EXAM = 10_000, 20_000, course_seeds(93_000, 1000)
 
 
@@ -76,96 +72,61 @@ def tracks():
 
     champion = Brain.load(None)
     seeds = np.flatnonzero(game.evaluate(champion.weights, range(1010), FRAMES)[0] == FRAMES)
-    return [jax.device_put(jax_peer.lay_out(champion, seed, FRAMES)) for seed in seeds[:1000]]
+    pool = [jax.device_put(jax_peer.lay_out(champion, seed, FRAMES)) for seed in seeds[:1000]]
+    noise = np.random.default_rng(0).normal(0, 0.1, (POPULATION, len(champion.weights)))
+    weights = (champion.weights + noise).astype(np.float32)  # a few finish, and most crash
+    expected = game.evaluate(weights, seeds[:1], FRAMES)[:, 0]
+    agreed = np.mean(jax_peer.play_the_living(weights, pool[0]) == expected)
+    assert agreed >= 0.99, "the peer must play the same game"
+    return pool
 
 
-def with_evosax(seed, name, courses, deviation):
+@cache
+def evosax_strategy(name, deviation):
+    """How to start, and how to play a generation. Every seed shares what they compile."""
     import jax
     import jax_peer
     import optax
     from evosax import algorithms
 
-    pool, first = tracks(), DEFAULT_ANATOMY.network().random_weights(200, seed).astype(np.float32)
-    key, options = jax.random.key(seed), {"population_size": 200, "solution": first[0]}
+    solution = np.zeros(DEFAULT_ANATOMY.parameter_count, np.float32)
+    options = {"population_size": POPULATION, "solution": solution}
     if name == "SimpleGA":
         strategy = algorithms.SimpleGA(**options, std_schedule=optax.constant_schedule(deviation))
         strategy.elite_ratio, params = 0.1, strategy.default_params
-        state = strategy.init(key, first, np.zeros(200), params)
     else:
         strategy = getattr(algorithms, name)(**options)
         params = strategy.default_params.replace(std_init=deviation)
-        state = strategy.init(key, first[0], params)
-    rng = np.random.default_rng(seed)
-    for generation in itertools.count(-2):
+
+    def start(key, first):
+        if name == "SimpleGA":
+            return strategy.init(key, first, np.zeros(POPULATION), params)
+        return strategy.init(key, first[0], params)
+
+    @jax.jit
+    def play(key, state, track):
         key, asking, telling = jax.random.split(key, 3)
-        population, asked = strategy.ask(asking, state, params)
-        weights = np.asarray(population, np.float32)
-        layers = jax_peer.arrange(weights, 200)
-        frames = np.mean(
-            [jax_peer.evaluate(layers, pool[n]) for n in rng.integers(len(pool), size=courses)],
-            axis=0,
-        )
-        state = jax.block_until_ready(strategy.tell(telling, population, -frames, asked, params)[0])
-        if generation >= -1:  # the first two compile, and their progress is a gift
-            best = our_crashes(weights[frames.argmax()])
-            yield best if frames.max() == FRAMES else None
+        population, state = strategy.ask(asking, state, params)
+        weights = population.astype(np.float32)
+        frames = jax_peer.play_the_living(weights, track)
+        state, _ = strategy.tell(telling, population, -frames.astype(float), state, params)
+        return key, state, weights[frames.argmax()]
+
+    return start, play
 
 
-def with_neat(seed):
-    import neat
+def with_evosax(name, deviation, seed):
+    import jax
 
-    kinds = (
-        neat.DefaultGenome,
-        neat.DefaultReproduction,
-        neat.DefaultSpeciesSet,
-        neat.DefaultStagnation,
-    )
-    config = neat.Config(*kinds, Path(__file__).with_name("neat.ini"))
-    population, env = (
-        neat.Population(config, seed=seed),
-        gymnasium.make("game.env:Dino-v0").unwrapped,
-    )
-
-    def judge(genomes, _):
-        for _, genome in genomes:
-            activate = neat.nn.FeedForwardNetwork.create(genome, config).activate
-            (seen, _), genome.fitness, crashed = env.reset(seed=course), 0, False
-            while not crashed and genome.fitness < FRAMES:
-                outputs = activate(seen.tolist())
-                seen, reward, crashed, _, _ = env.step(outputs.index(max(outputs)))
-                genome.fitness += reward
-        best[:] = [max((genome for _, genome in genomes), key=lambda genome: genome.fitness)]
-
-    env.reset()
-    yield None
-    best = []
-    for course in itertools.count(seed * 10**6):  # noqa: B007
-        population.run(judge, 1)
-        network = neat.nn.FeedForwardNetwork.create(best[0], config)
-        yield neat_crashes(network) if best[0].fitness == FRAMES else None
-
-
-def neat_crashes(network):
-    def crashes_on(seeds):
-        env = gymnasium.make_vec("game.env:Dino-v0", len(seeds))
-        seen, crashed = env.reset(seed=seeds.tolist())[0], np.zeros(len(seeds), bool)
-        for _ in range(EXAM_FRAMES):
-            values = dict.fromkeys(network.output_nodes, np.zeros(len(seeds)))
-            values |= zip(network.input_nodes, seen.T.astype(float), strict=True)
-            for node, _, _, bias, response, links in network.node_evals:
-                total = sum(
-                    (values[source] * weight for source, weight in links), np.zeros(len(seeds))
-                )
-                values[node] = np.maximum(bias + response * total, 0)
-            seen, _, ended, _, _ = env.step(
-                np.argmax([values[n] for n in network.output_nodes], axis=0)
-            )
-            crashed |= ended
-            if crashed.sum() > len(EXAM) // 100:
-                break
-        return crashed.sum()
-
-    return crashes_on
+    pool, (start, play) = tracks(), evosax_strategy(name, deviation)
+    first = DEFAULT_ANATOMY.network().random_weights(POPULATION, seed).astype(np.float32)
+    key, rng = jax.random.key(seed), np.random.default_rng(seed)
+    state = start(key, first)
+    for generation in itertools.count(-2):
+        track = pool[rng.integers(len(pool))]
+        key, state, best = jax.block_until_ready(play(key, state, track))
+        if generation >= -1:  # the first two may compile, and their progress is a gift
+            yield our_crashes(best)
 
 
 def report(name, learner, baseline=None):
@@ -181,7 +142,6 @@ def report(name, learner, baseline=None):
 if __name__ == "__main__":
     with one_core():
         baseline = report("dinoevo", ours)
-        for choice in (("SimpleGA", 1, 0.5), ("SNES", 1, 0.3)):
-            name = "evosax `{}`, {} course, deviation {}".format(*choice)
-            report(name, lambda seed, choice=choice: with_evosax(seed, *choice), baseline)
-        report("neat-python", with_neat, baseline)
+        for name, deviation in (("SimpleGA", 0.5), ("SNES", 0.3)):
+            learner = partial(with_evosax, name, deviation)
+            report(f"evosax `{name}`, deviation {deviation}", learner, baseline)

@@ -16,6 +16,7 @@ PARTS = (
     "kernel",
     "training",
     "peers",
+    "neat_peer",
     "scale",
     "window",
     "library",
