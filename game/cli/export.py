@@ -9,6 +9,7 @@ from game.arena.files import brain_name
 from game.cli.extras import require
 from game.cli.flags import BrainPath
 from game.cli.output import Output
+from game.cli.writing import Force, reserved
 
 
 def export(
@@ -17,29 +18,31 @@ def export(
     *,
     format: Literal["js", "onnx"] | None = None,
     out: Path | None = None,
+    force: Force = False,
 ) -> None:
     """Write a brain as a script for chrome://dino, or as an ONNX model.
 
     Args:
         format: Taken from the ending of --out if left out, or else js.
-        out: The file to write. Named after the brain if left out.
+        out: A new file to write. Named after the brain if left out.
     """
     from game.arena.brains import Brain
 
     player, name = Brain.load(brain), brain_name(brain)
     format = format or ("onnx" if out and out.suffix.lower() == ".onnx" else "js")
     out = out or Path(f"{name}.{format}")
-    if out.exists() and out.suffix.lower() != f".{format}":
+    if out.is_file() and out.suffix.lower() != f".{format}":
         raise InputError(f"{out} exists and is not a .{format} file, so it stays as it is")
-    if format == "onnx":
-        require("onnx", "--format onnx")
-        from brain.onnx import to_onnx
+    with reserved(out, force):
+        if format == "onnx":
+            require("onnx", "--format onnx")
+            from brain.onnx import to_onnx
 
-        write_atomically(out, to_onnx(player.network()).SerializeToString())
-        hint = "Its input is a batch of sensor rows; the largest output picks idle, jump or duck."
-    else:
-        from game.browser.script import pilot_script
+            write_atomically(out, to_onnx(player.network()).SerializeToString())
+            hint = "Its input is rows of sensors; the largest output picks idle, jump or duck."
+        else:
+            from game.browser.script import pilot_script
 
-        write_atomically(out, pilot_script(player, name).encode())
-        hint = "Open chrome://dino, press F12, and paste all of it into the console."
+            write_atomically(out, pilot_script(player, name).encode())
+            hint = "Open chrome://dino, press F12, and paste all of it into the console."
     Output().say(f"Wrote {out}\n{hint}")
