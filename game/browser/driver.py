@@ -10,12 +10,25 @@ from playwright.async_api import Error, Page, async_playwright
 
 from brain.errors import InputError
 from game.browser.script import source
+from game.world.shapes import STANDARD_X
 
 VIEWPORT = {"width": 960, "height": 640}  # a smaller one would narrow the field
 LOADING_SECONDS = 20
 _IS_READY = """() => {
-    try { return !!(Runner.getInstance?.() ?? Runner.instance_).tRex } catch { return false }
+    const game = Runner.getInstance?.() ?? Runner.instance_;
+    return !!(game.tRex || game.containerEl);  // a game that is turned off has only the latter
 }"""
+
+
+class Setup(msgspec.Struct, frozen=True):
+    """How one run is to be played."""
+
+    draws: Sequence[float] = ()  # the course; a random one if there are none
+    frames: int | None = None  # the run ends after so many
+    seconds: float | None = None  # or after so long on the page's clock
+    lockstep: bool = False  # the rest applies only to a page in lock-step
+    refreshes: Sequence[float] = ()  # the screen's intervals in ms, looped; else standard frames
+    x: int = STANDARD_X  # of the dino
 
 
 class Standing(msgspec.Struct, rename="camel"):
@@ -59,16 +72,12 @@ async def dino_page(browser: str, headless: bool, lockstep: bool) -> AsyncIterat
 
 
 async def play_run(
-    page: Page,
-    draws: Sequence[float],
-    frames: int | None,
-    lockstep: bool,
-    progress: Callable[[Standing], object],
+    page: Page, setup: Setup, progress: Callable[[Standing], object] = lambda standing: None
 ) -> Standing:
-    """Follow the pilot's next run, on the course of `draws` or else on a random one."""
+    """Follow the pilot's next run."""
+    text = msgspec.json.encode(setup).decode()  # Playwright is slow to pass long lists
     try:
-        setup = {"draws": list(draws), "limit": frames, "standard": lockstep}
-        await page.evaluate("(setup) => dinoevoReferee.prepare(setup)", setup)
+        await page.evaluate("(setup) => dinoevoReferee.prepare(JSON.parse(setup))", text)
         while True:
             standing = msgspec.convert(await page.evaluate("dinoevoReferee.proceed()"), Standing)
             if standing.stopped:
@@ -85,7 +94,9 @@ async def play_run(
 
 
 async def board(page: Page, script: str) -> None:
-    await page.evaluate(script)
+    answer = await page.evaluate(script)
+    if not await page.evaluate("'dinoevo' in window"):
+        raise InputError(answer.removeprefix("dinoevo: "))
     await page.evaluate(source("referee.js"))
 
 
@@ -99,4 +110,6 @@ async def _load_game(page: Page, browser: str) -> None:
         if page.is_closed():
             raise Closed
         await asyncio.sleep(0.05)
-    raise InputError(f"{browser} shows no dino game at chrome://dino")
+    raise InputError(
+        f"{browser} shows no dino game at chrome://dino: use Chrome, Chromium or Brave"
+    )

@@ -1,4 +1,4 @@
-"""Where the user's Chrome, Chromium or Edge is."""
+"""Where the user's Chrome, Chromium or Brave is. Edge has no dino game."""
 
 import os
 import shutil
@@ -8,12 +8,12 @@ from pathlib import Path
 from brain.errors import InputError
 
 _COMMANDS = ("google-chrome", "google-chrome-stable", "chrome", "chromium", "chromium-browser")
-_EDGE_COMMANDS = ("microsoft-edge", "microsoft-edge-stable", "msedge")
-_MAC_APPS = ("Google Chrome", "Chromium", "Microsoft Edge")
+_BRAVE_COMMANDS = ("brave-browser", "brave-browser-stable", "brave")
+_MAC_APPS = ("Google Chrome", "Chromium", "Brave Browser")
 _WINDOWS_PROGRAMS = (
     "Google/Chrome/Application/chrome.exe",
     "Chromium/Application/chrome.exe",
-    "Microsoft/Edge/Application/msedge.exe",
+    "BraveSoftware/Brave-Browser/Application/brave.exe",
 )
 
 
@@ -23,11 +23,11 @@ def find_browser(wanted: str | None = None) -> str:
             return found
     if wanted:
         raise InputError(f"--browser {wanted} is not a program that can be run")
-    raise InputError("found no Chrome, Chromium or Edge: install one, or name it with --browser")
+    raise InputError("found no Chrome, Chromium or Brave: install one, or name it with --browser")
 
 
 def _usual_places() -> Iterator[str]:
-    yield from (*_COMMANDS, "/opt/google/chrome/chrome", *_EDGE_COMMANDS)
+    yield from (*_COMMANDS, "/opt/google/chrome/chrome", *_BRAVE_COMMANDS)
     for app in _MAC_APPS:
         for folder in (Path("/Applications"), Path("~/Applications").expanduser()):
             yield str(folder / f"{app}.app/Contents/MacOS/{app}")

@@ -1,21 +1,38 @@
 // A dinoevo brain plays chrome://dino. Paste all of this into that page's console.
-// It reads the game's state and presses keys, and changes nothing else.
-((brain, hiddenLayer, outputLayer) => {
+// It reads the game's state and presses keys. On a screen faster than 144 Hz it also paces the page.
+((brain, hiddenLayer, outputLayer, startPacer) => {
   "use strict";
   const ACTIONS = ["idle", "jump", "duck"];
   const KEYS = [null, 38, 40];
   const [IDLE, JUMP] = [0, 1];
   const ENTER = 13;
-  const PATIENCE = 60; // screen refreshes between tries to start the game
+  const PATIENCE = 60; // frames between tries to start the game
   const f = Math.fround; // the brain was judged in float32
 
   function findGame() {
     try {
-      const game = Runner.getInstance?.() ?? Runner.instance_;
-      return game.tRex && game.horizon.obstacles && "currentSpeed" in game ? game : null;
+      return Runner.getInstance?.() ?? Runner.instance_;
     } catch {
       return null;
     }
+  }
+
+  // Why no brain can play here, if so. Each second spelling is that of older versions of Chrome.
+  function findProblem() {
+    if (game?.isDisabled === true || game?.isDisabled?.call?.(game)) {
+      return "this browser's administrator has turned the dino game off. Use another browser or computer, or watch the brain with `dino replay`.";
+    }
+    if (!(game?.tRex && game.horizon?.obstacles && "currentSpeed" in game)) {
+      return "this page has no dino game that I know. Open chrome://dino in Chrome, Chromium or Brave first.";
+    }
+    if (game.hasAudioCues || Runner.audioCues) {
+      return "the game is in its slow mode, which has other rules. Reload the page, and paste again without clicking the dino.";
+    }
+  }
+
+  function refuse(problem) {
+    console.error(`dinoevo: ${problem}`);
+    return `dinoevo: ${problem}`;
   }
 
   function measure() {
@@ -86,6 +103,13 @@
 
   // Once for each frame of the game, and so between two of them.
   function refresh() {
+    const problem = findProblem(); // slow mode can still come on until the first jump has landed
+    if (problem) {
+      hold(IDLE);
+      pacer.stop();
+      readout.data = refuse(problem);
+      return;
+    }
     if (game.playing && !game.crashed) waited = 0;
     else {
       hold(IDLE);
@@ -105,7 +129,10 @@
       const value = (seen[field] - zero) * Math.sign(gain) + 0;
       return label.padEnd(13) + value.toFixed(1).padStart(7);
     });
-    if (game.dimensions.width !== 600) lines.push("The field is not 600 wide:", "widen the window and reload.");
+    if ((game.dimensions.width ?? game.dimensions.WIDTH) !== 600) {
+      lines.push("", "The field is not 600 wide: widen the window and reload.");
+    }
+    if (pacer.pacing) lines.push("", "Screen paced to 60 Hz");
     readout.data = [...lines, "", status].join("\n");
     request = requestAnimationFrame(refresh);
   }
@@ -118,25 +145,22 @@
   }
 
   const game = findGame();
-  if (!game) {
-    const problem = "dinoevo: this page has no dino game that I know. Open chrome://dino first.";
-    console.error(problem);
-    return problem;
-  }
+  if (findProblem()) return refuse(findProblem());
   const earlier = window.dinoevo;
   const inCharge = earlier?.inCharge ?? false;
   earlier?.stop();
 
+  const pacer = startPacer();
   const weights = Float32Array.from(brain.weights);
   const panel = element(
     "div",
     document.body,
-    "position:fixed;left:12px;bottom:12px;z-index:99999;min-width:160px;max-width:260px;padding:12px;border-radius:8px;" +
+    "position:fixed;left:12px;bottom:12px;z-index:99999;box-sizing:content-box;width:24ch;padding:12px;border-radius:8px;" +
       "background:#1b212f;color:#eef1f7;font:13px/1.4 monospace;text-align:left",
   );
   panel.id = "dinoevo";
   element("div", panel, "color:#56b4e9;font-weight:bold;overflow-wrap:anywhere", brain.name);
-  const readout = element("pre", panel, "margin:8px 0;font:inherit").appendChild(new Text());
+  const readout = element("pre", panel, "margin:8px 0;font:inherit;white-space:pre-wrap").appendChild(new Text());
   const button = element("button", panel, "padding:4px 14px;margin:0;float:none;font:inherit", "Stop");
 
   let [held, waited, request, decisions] = [IDLE, PATIENCE - 1, 0, []];
@@ -145,6 +169,7 @@
     think,
     stop() {
       cancelAnimationFrame(request);
+      pacer.stop();
       hold(IDLE);
       panel.remove();
       delete window.dinoevo;

@@ -25,7 +25,7 @@
         run.clock = game.runningTime;
         run.score = game.distanceMeter.getActualDistance(Math.ceil(game.distanceRan));
         run.crashed = game.crashed;
-        run.over = game.crashed || run.frames === run.limit;
+        run.over = game.crashed || run.frames === run.limit || run.clock >= 1000 * (run.seconds ?? Infinity);
         if (run.over && !game.crashed) game.gameOver();
       }
     }
@@ -35,24 +35,25 @@
 
   window.dinoevoReferee = {
     // The next run that the pilot starts is the one that counts.
-    prepare({ draws, limit, standard }) {
+    prepare({ draws, frames, seconds, lockstep, refreshes, x }) {
       if (window.dinoevo?.inCharge && !game.crashed) game.gameOver();
       game.horizon.obstacleHistory.length = 0;
-      run = { draws: draws.reverse(), limit, standard, frames: 0, score: 0, clock: 0 };
+      run = { draws: draws.reverse(), limit: frames, seconds, lockstep, refreshes, x };
+      Object.assign(run, { ticks: 0, frames: 0, score: 0, clock: 0 });
       Object.assign(run, { begun: false, over: false, crashed: false, frameTimes: [] });
     },
 
     // Let a moment pass, or in lock-step as many frames as fit in one.
     async proceed() {
-      for (let ticks = 0; run.standard && ticks < 2000 && !run.over; ticks++) {
+      for (let ticks = 0; run.lockstep && ticks < 2000 && !run.over; ticks++) {
         if (!run.begun) {
-          game.tRex.xInitialPos = 25;
+          game.tRex.xInitialPos = run.x;
           game.horizon.obstacleHistory.length = 0;
           if (game.playingIntro) break; // that animation runs on the wall's clock
         }
-        dinoevoTick(game);
+        dinoevoTick(game, run.refreshes[run.ticks++ % run.refreshes.length]);
       }
-      await rest(run.standard && run.begun ? 0 : 100);
+      await rest(run.lockstep && run.begun ? 0 : 100);
       const { frames, score, crashed, over } = run;
       const frameTimes = over ? run.frameTimes : [];
       return { frames, score, crashed, over, frameTimes, x: game.tRex.xInitialPos, stopped: !window.dinoevo };

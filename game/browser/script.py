@@ -49,7 +49,8 @@ def pilot_script(brain: Brain, name: str) -> str:
     }
     # All that comes from a file is inside this one JSON value, which is pure ASCII.
     text = json.dumps(data, separators=(",", ":")).replace("<", "\\u003c")
-    arguments = f"{text},\n{_layer(anatomy.activation)},\n{_layer(anatomy.output_activation)}"
+    layers = _layer(anatomy.activation), _layer(anatomy.output_activation)
+    arguments = ",\n".join([text, *layers, source("pacer.js").rstrip()])
     return f"{source('pilot.js').rstrip()}(\n{arguments},\n);\n"
 
 

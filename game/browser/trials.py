@@ -6,9 +6,10 @@ from dataclasses import dataclass
 
 import msgspec
 import numpy as np
+from numpy.typing import NDArray
 
 from game.arena.brains import Brain
-from game.browser.driver import Standing, board, dino_page, play_run
+from game.browser.driver import Setup, Standing, board, dino_page, play_run
 from game.browser.script import pilot_script, rules_in_browser
 from game.world.course import score
 from game.world.courses import Courses, course_seeds
@@ -51,13 +52,19 @@ async def trials(
             draws, predicted = [], None
             if plan.seed is not None:
                 seed = course_seeds(plan.seed, number + 1)[-1:]
-                count = 100 + (plan.frames or ENDLESS_FRAMES) // 4  # a course uses about 1 in 14
-                draws = seeded_draw(seed, np.arange(count)).tolist()
+                draws = course_draws(seed, plan.frames or ENDLESS_FRAMES)
                 if plan.fast and plan.frames:
                     course = Courses.from_seeds(seed, rules=rules_in_browser(brain))
                     predicted = _predict(brain, course, plan.frames)
-            end = await play_run(page, draws, plan.frames, plan.fast, progress)
+            end = await play_run(page, Setup(draws, plan.frames, lockstep=plan.fast), progress)
             yield Trial(Ending(end.frames, end.score, end.crashed), predicted, end, version)
+
+
+def course_draws(seed: NDArray[np.uint64], frames: int) -> list[float]:
+    """Enough of a course's random numbers for so many standard frames."""
+    count = 100 + frames // 4  # a course uses about 1 in 14
+    draws: list[float] = seeded_draw(seed, np.arange(count)).tolist()
+    return draws
 
 
 def _predict(brain: Brain, course: Courses, frames: int) -> Ending:

@@ -1,4 +1,3 @@
-import asyncio
 import os
 import signal
 import subprocess
@@ -10,34 +9,13 @@ import numpy as np
 import psutil
 import pytest
 
-from brain import InputError
 from brain.activations import ACTIVATIONS
 from game.arena.anatomy import Anatomy
 from game.arena.brains import Brain
-from game.browser.driver import dino_page
-from game.browser.finding import find_browser
 from game.browser.script import pilot_script
 from game.world.sensors import SENSORS
 
 HOSTILE = "</script><img src=x onerror=alert(1)>`${alert(1)}`\"'\\\u2028"
-
-
-@pytest.fixture(scope="module")
-def browser():
-    try:
-        return find_browser()
-    except InputError as error:
-        if os.environ.get("CI"):
-            raise
-        pytest.skip(str(error))
-
-
-def on_page(browser, visit):
-    async def run():
-        async with dino_page(browser, headless=True, lockstep=False) as page:
-            await visit(page)
-
-    asyncio.run(run())
 
 
 @pytest.mark.parametrize(
@@ -79,7 +57,7 @@ def test_the_champion_plays_on_the_game_s_own_clock(browser, dino):
     assert [(run["frames"], run["crashed"]) for run in result.json()["runs"]] == [(900, False)]
 
 
-def test_the_script_as_a_user_pastes_it(browser, champion):
+def test_the_script_as_a_user_pastes_it(on_page, champion):
     async def visit(page):
         script = pilot_script(champion, HOSTILE)
         await page.evaluate(script)
@@ -96,11 +74,11 @@ def test_the_script_as_a_user_pastes_it(browser, champion):
         await page.goto("about:blank")
         assert "no dino game" in await page.evaluate(script)
 
-    on_page(browser, visit)
+    on_page(visit)
 
 
 @pytest.mark.slow
-def test_the_script_thinks_as_the_network_does(browser):
+def test_the_script_thinks_as_the_network_does(on_page):
     async def visit(page):
         rng = np.random.default_rng(0)
         for name in ACTIVATIONS:
@@ -114,7 +92,7 @@ def test_the_script_thinks_as_the_network_does(browser):
             outputs = brain.network().predict(inputs)
             assert (outputs.max(axis=1) - outputs[np.arange(300), actions]).max() < 1e-4
 
-    on_page(browser, visit)
+    on_page(visit)
 
 
 @pytest.mark.slow
