@@ -1,8 +1,9 @@
 """Reading users' files safely, and writing files so that no failure leaves half of one."""
 
+import json
 import os
 import uuid
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, TypeAlias, TypeVar
@@ -43,10 +44,15 @@ def write_atomically(path: PathLike, data: bytes) -> None:
 
 def write_unless_held(path: PathLike, data: bytes) -> bool:
     """Returns False if another program holds the file open, which on Windows bars replacing it."""
+    return save_unless_held(Path(path), lambda file: write_atomically(file, data))
+
+
+def save_unless_held(path: Path, save: Callable[[Path], object]) -> bool:
+    """`write_unless_held`, for what writes itself."""
     try:
-        write_atomically(path, data)
+        save(path)
     except PermissionError:
-        if not Path(path).is_file():
+        if not path.is_file():
             raise
         return False
     return True
@@ -71,9 +77,9 @@ def check_size(path: PathLike, size: int, limit: int) -> None:
 def decode_text(path: PathLike, data: bytes, limit: int = MAX_FILE_BYTES) -> str:
     check_size(path, len(data), limit)
     try:
-        return data.decode("utf-8-sig")
+        return data.decode(json.detect_encoding(data))  # Windows PowerShell's `>` writes UTF-16
     except UnicodeDecodeError:
-        raise InputError(f"{path} is not UTF-8 text") from None
+        raise InputError(f"{path} is not UTF-8 or UTF-16 text") from None
 
 
 def write_document(path: PathLike, document: Any) -> None:

@@ -3,6 +3,7 @@ import json
 import os
 import shutil
 import sysconfig
+from contextlib import contextmanager
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -77,6 +78,26 @@ def dino(capsys):
         return SimpleNamespace(status=status, out=out, err=err, json=lambda: json.loads(out))
 
     return run
+
+
+@pytest.fixture
+def held(monkeypatch):
+    """Hold a file open as a spreadsheet does, under Windows' rule that it cannot be replaced."""
+    replace = Path.replace
+
+    @contextmanager
+    def hold(file):
+        def refuse(draft, target):
+            if Path(target).resolve() == file.resolve():
+                raise PermissionError(13, "Access is denied")
+            return replace(draft, target)
+
+        with file.open("rb"), monkeypatch.context() as patch:
+            if os.name != "nt":
+                patch.setattr(Path, "replace", refuse)
+            yield
+
+    return hold
 
 
 @pytest.fixture(scope="session")

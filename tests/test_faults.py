@@ -1,5 +1,6 @@
 """Hostile surroundings, met by the installed program."""
 
+import json
 import os
 import shutil
 import subprocess
@@ -125,7 +126,6 @@ def test_a_read_only_install_and_home_with_no_fonts_or_sound(tmp_path):
     assert not list(home.iterdir()) + list(site.rglob("__pycache__"))
 
 
-@posix_only
 def test_a_closed_pipe_stops_a_run_quietly_and_loses_nothing(dino, program):
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
     with subprocess.Popen(
@@ -159,3 +159,27 @@ def test_runs_started_together_never_mix(program):
     assert {Brain.load(folder).origin["seed"] for folder in Path("runs").iterdir()} == {1, 2}
     seeds = {Brain.load(file).origin["seed"] for file in Path("one").rglob("*.json")}
     assert seeds == {statuses[2:].index(0) + 1}
+
+
+@pytest.mark.parametrize("words", ["--help", "config"])
+def test_a_pipe_that_nobody_ever_reads(program, words):
+    reading, writing = os.pipe()
+    os.close(reading)
+    result = subprocess.run([program, words], stdout=writing, stderr=subprocess.PIPE)
+    os.close(writing)
+    assert (result.returncode, result.stderr) == (141, b"")
+
+
+@pytest.mark.slow
+def test_of_two_commands_with_one_output_only_one_succeeds(program):
+    words = program, "qlearn", "--steps", "5000000", "--out", "q.json", "--seed"
+    statuses = [process.wait(100) for process in [subprocess.Popen([*words, s]) for s in "01"]]
+    assert sorted(statuses) == [0, 2]
+    assert json.loads(Path("q.json").read_text())["origin"]["seed"] == statuses.index(0)
+
+
+def test_plain_pygame_gets_one_line(program):
+    Path("pygame.py").touch()
+    result = run(program, "play", env={"PYTHONPATH": str(Path.cwd())})
+    assert (result.returncode, result.stderr.count("\n")) == (2, 1)
+    assert "pip install pygame-ce" in result.stderr

@@ -105,16 +105,26 @@ def is_trace(path: Path) -> bool:
     if path.suffix.lower() == ".gz" or not path.is_file():
         return path.suffix.lower() == ".gz"
     try:
-        return (
-            msgspec.json.decode(read_text(path, MAX_TRACE_BYTES), type=_Marks).actions is not None
-        )
+        return bool(msgspec.json.decode(read_text(path, MAX_TRACE_BYTES), type=_Outline).actions)
     except (msgspec.DecodeError, RecursionError):
         return False
 
 
-class _Marks(msgspec.Struct):
-    actions: Any = None
-    version: Any = None
+class _Outline(msgspec.Struct):
+    """Fields left unparsed, since a parsed list can take 30 times the memory of its text."""
+
+    version: int | float | str | None = None
+    actions: msgspec.Raw = msgspec.Raw()
+    draws: msgspec.Raw = msgspec.Raw()
+    dt: msgspec.Raw = msgspec.Raw()
+
+    def check(self, path: Path) -> None:
+        check_version(path, self.version, VERSION)
+        for name in ("draws", "dt"):
+            if bytes(getattr(self, name)).count(b",") >= MAX_TRACE_FRAMES:
+                raise InputError(
+                    f"{path} has more than the limit of {MAX_TRACE_FRAMES:,} values in {name}"
+                )
 
 
 class _Inputs(msgspec.Struct):
@@ -132,7 +142,7 @@ def read_trace(path: Path) -> tuple[Courses, Actions]:
     try:
         with gzip.open(path) if path.suffix.lower() == ".gz" else path.open("rb") as file:
             text = decode_text(path, file.read(MAX_TRACE_BYTES + 1), MAX_TRACE_BYTES)
-        check_version(path, msgspec.json.decode(text, type=_Marks).version, VERSION)
+        msgspec.json.decode(text, type=_Outline).check(path)
         saved = msgspec.json.decode(text, type=_Inputs)
     except (gzip.BadGzipFile, EOFError, zlib.error, msgspec.DecodeError, RecursionError) as error:
         raise InputError(f"{path} is damaged or not a trace: {error}") from None
@@ -153,6 +163,7 @@ def read_trace(path: Path) -> tuple[Courses, Actions]:
 
 def _check_actions(actions: str | Sequence[int] | NDArray[Any]) -> Actions:
     if isinstance(actions, str):
+        check_count("the number of actions", len(actions), 0, MAX_TRACE_FRAMES)  # before any copy
         codes: NDArray[Any] = np.frombuffer(actions.encode(), np.uint8) - np.uint8(ord("0"))
     else:
         codes = check_finite("actions", actions)

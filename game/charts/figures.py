@@ -9,8 +9,10 @@ from typing import Any
 
 import matplotlib
 from matplotlib.figure import Figure
+from matplotlib.text import Text
 
 from brain.files import write_atomically
+from game.text import printable
 
 # Okabe and Ito's, made for colour-blind viewers.
 COLOURS = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#d55e00", "#56b4e9", "#222222", "#999999")
@@ -31,5 +33,7 @@ def figure_for(path: Path, width: float, height: float) -> Iterator[Figure]:
         warnings.filterwarnings("ignore", "Glyph")  # a letter that the font lacks becomes a box
         figure, file = Figure((width, height), layout="constrained"), io.BytesIO()
         yield figure
+        for text in figure.findobj(Text):
+            text.set_text(printable(text.get_text()))
         figure.savefig(file, format=path.suffix[1:].lower())
     write_atomically(path, file.getvalue())

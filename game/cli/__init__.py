@@ -2,20 +2,22 @@
 
 import atexit
 import gc
-import io
 import sys
 
-INTERRUPTED = 130
+from game.cli.streams import ClosedPipe, prepare_streams
+
+INTERRUPTED, CLOSED_PIPE = 130, 141
 
 
 def run() -> int:
     """The console script."""
     atexit.register(gc.freeze)  # or collecting numba's objects takes a quarter of a second
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")  # a path may not fit the encoding
+    prepare_streams()
     try:
         from game.cli.app import main
 
         return main(sys.argv[1:])
+    except ClosedPipe:
+        return CLOSED_PIPE
     except KeyboardInterrupt:
         return INTERRUPTED

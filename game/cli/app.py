@@ -15,7 +15,7 @@ from game.cli.flags import BadFlag
 from game.cli.grid import grid
 from game.cli.info import info
 from game.cli.mdp import mdp
-from game.cli.output import ClosedPipe, Failure
+from game.cli.output import Failure
 from game.cli.play import play
 from game.cli.plot import plot
 from game.cli.qlearn import qlearn
@@ -24,8 +24,9 @@ from game.cli.sweep import sweep
 from game.cli.teach import teach
 from game.cli.train import train
 from game.cli.watch import watch
+from game.text import printable
 
-BAD_INPUT, FAILURE, CLOSED_PIPE = 2, 1, 141
+BAD_INPUT, FAILURE = 2, 1
 _BAD_PATH = (
     FileNotFoundError,
     FileExistsError,
@@ -72,8 +73,6 @@ def main(arguments: Sequence[str]) -> int:
         app(words, exit_on_error=False, print_error=False)
     except (CycloptsError, BadFlag, InputError) as error:
         return _fail(str(error), BAD_INPUT)
-    except ClosedPipe:
-        return CLOSED_PIPE
     except Failure as error:
         return _fail(str(error), FAILURE)
     except OSError as error:
@@ -84,5 +83,5 @@ def main(arguments: Sequence[str]) -> int:
 
 
 def _fail(message: str, status: int) -> int:
-    print("dino:", *message.splitlines(), file=sys.stderr)
+    print("dino:", printable(" ".join(message.splitlines())), file=sys.stderr)
     return status

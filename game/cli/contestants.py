@@ -5,12 +5,24 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from brain.errors import check_count
-from game.arena.files import brain_name
+from game.arena.files import BEST_FILE, brain_name
+from game.cli.paths import visible
 
 if TYPE_CHECKING:
     from game.arena.players import Player
 
 MAX_CONTESTANTS = 100
+
+
+def brains_in(folder: Path) -> list[Path]:
+    """A run folder stands for its champion, and any other for the brains and runs in it."""
+    if (folder / BEST_FILE).exists():
+        return [folder]
+    return [
+        path
+        for path in visible(folder)
+        if ((path / BEST_FILE).exists() if path.is_dir() else path.suffix.lower() == ".json")
+    ] or [folder]
 
 
 def named_players(paths: Sequence[Path | None]) -> dict[str, "Player"]:

@@ -2,8 +2,8 @@
 
 import json
 import os
+import re
 import shlex
-import subprocess
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -11,6 +11,8 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 import msgspec
 from rich.console import Console
+
+from game.text import printable as printable
 
 if TYPE_CHECKING:
     from rich.table import Table
@@ -22,22 +24,12 @@ class Failure(Exception):
     """A command did not succeed, through no fault in its input."""
 
 
-class ClosedPipe(KeyboardInterrupt):
-    """Nobody reads on, as after `| head`. Work stops as it does for Ctrl-C."""
-
-
-class _Console(Console):
-    def on_broken_pipe(self) -> None:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), self.file.fileno())
-        raise ClosedPipe
-
-
 class Output:
     """Text goes to stdout, or with `--json` to stderr. No markup is read, so paths stay text."""
 
     def __init__(self, as_json: bool = False) -> None:
         self.as_json = as_json
-        self.console = _Console(stderr=as_json, markup=False, highlight=False, emoji=False)
+        self.console = Console(stderr=as_json, markup=False, highlight=False, emoji=False)
 
     def say(self, text: str = "", style: str | None = None) -> None:
         self.console.print(printable(text), style=style, soft_wrap=True)
@@ -57,12 +49,7 @@ class Output:
 
     def result(self, value: Any) -> None:
         if self.as_json:
-            _Console().out(json.dumps(msgspec.to_builtins(value)), highlight=False)
-
-
-def printable(text: str) -> str:
-    """With control characters written out, so that they cannot steer the terminal."""
-    return "".join(c if c.isprintable() or c == "\n" else ascii(c)[1:-1] for c in text)
+            Console().out(json.dumps(msgspec.to_builtins(value)), highlight=False)
 
 
 def table_of(words: Iterable[str], numbers: Iterable[str] = ()) -> "Table":
@@ -87,4 +74,6 @@ def ending_with(last_word: Callable[[], None]) -> Iterator[None]:
 
 def quoted(path: Path) -> str:
     """As the user's shell needs it."""
-    return subprocess.list2cmdline([path]) if os.name == "nt" else shlex.quote(str(path))
+    if os.name != "nt":
+        return shlex.quote(str(path))
+    return str(path) if re.fullmatch(r"[\w.:\\-]+", str(path)) else f'"{path}"'

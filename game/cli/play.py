@@ -5,8 +5,9 @@ from typing import Annotated
 
 from brain.errors import InputError
 from game.arena.limits import MAX_SEED
-from game.cli.contestants import named_players
+from game.cli.contestants import brains_in, named_players
 from game.cli.flags import GameFlags, Switch, whole
+from game.cli.paths import expanded
 from game.cli.windows import open_window
 
 
@@ -20,7 +21,7 @@ def play(
     """Play the game yourself, against brains on the same course.
 
     Args:
-        brains: Brain files or run folders. The bundled champion if left out.
+        brains: Brain files, run folders, or folders of them. The bundled champion if left out.
         alone: Play with no rival.
         seed: Play this course every time.
         traces: Keep each of your runs in this folder, for `dino replay` and `dino teach`.
@@ -30,7 +31,7 @@ def play(
 
     if alone and brains:
         raise InputError("--alone does not go with brains to race")
-    rivals = {} if alone else named_players(brains)
+    rivals = {} if alone else named_players(expanded(brains, brains_in))
     rules = common_rules(list(rivals.values()), game or {})
     if traces:
         traces.mkdir(parents=True, exist_ok=True)

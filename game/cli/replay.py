@@ -7,10 +7,12 @@ from typing import TYPE_CHECKING, Annotated, Any
 from brain.errors import InputError, check_count, check_number, whole_numbers
 from game.arena.games import screens
 from game.arena.limits import MAX_TRACE_FRAMES
-from game.cli.contestants import MAX_CONTESTANTS, named_players
+from game.cli.contestants import MAX_CONTESTANTS, brains_in, named_players
 from game.cli.flags import GameFlags, Hz, Seed, check_picture, whole
 from game.cli.output import Output
+from game.cli.paths import expanded
 from game.cli.windows import open_window
+from game.cli.writing import Force, reserved
 
 if TYPE_CHECKING:
     from game.arena.players import Player
@@ -29,12 +31,13 @@ def replay(
     start: Annotated[int, whole(1, MAX_TRACE_FRAMES)] = 1,
     record: Path | None = None,
     seconds: float = 12,
+    force: Force = False,
     game: GameFlags = None,
 ) -> None:
     """Replay brains, or a trace, on a timeline.
 
     Args:
-        sources: Brain files, run folders, or one trace. The bundled champion if left out.
+        sources: Brain files, run folders, folders of them, or one trace. Else the bundled champion.
         generations: Race the fittest of these generations of one run, as in 1,5,20.
         seed: Chooses the course.
         frames: The length of the course.
@@ -45,7 +48,8 @@ def replay(
     check_number("--seconds", seconds, 0.1, MAX_CLIP_SECONDS)
     if record:
         check_picture(record, (".gif",))
-    prepare = _preparation(sources, generations, seed, frames, hz, game or {})
+    found = expanded(sources, brains_in if generations is None else lambda folder: [folder])
+    prepare = _preparation(found, generations, seed, frames, hz, game or {})
 
     def cued() -> "Replay":
         scene = prepare()
@@ -55,7 +59,8 @@ def replay(
     if record:
         from game.ui import clip
 
-        pictures = clip.record(cued(), record, seconds)
+        with reserved(record, force):
+            pictures = clip.record(cued(), record, seconds)
         Output().say(f"Wrote {record}: {pictures} pictures, {record.stat().st_size / 1e6:.2f} MB")
     else:
         open_window(lambda _: cued(), "; --record FILE.gif needs none")

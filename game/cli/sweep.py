@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from game.cli.extras import require
 from game.cli.flags import Json, Threads
 from game.cli.output import Failure, Output, ending_with, printable, table_of
+from game.cli.writing import Force
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
@@ -29,6 +30,7 @@ def sweep(
     out: Path | None = None,
     scheduler: str | None = None,
     threads: Threads = None,
+    force: Force = False,
     json: Json = False,
 ) -> None:
     """Train with every combination of some settings, over several seeds, and compare them.
@@ -46,7 +48,7 @@ def sweep(
     output, trials = Output(json), read_sweep(file)
     if scheduler is not None:
         require("distributed", "--scheduler")
-    study = Sweep(out or Path("sweeps", file.stem), trials)
+    study = Sweep(out or Path("sweeps", file.stem), trials, file, force)
     output.say(f"{len(trials):,} trials in {study.folder}, {len(study.missing):,} of them to do")
     try:
         with ending_with(lambda: _conclude(study, output)):
@@ -79,27 +81,43 @@ def _follow(study: "Sweep", workers: "Executor", output: Output) -> None:
 
 
 def _conclude(study: "Sweep", output: Output) -> None:
-    from game.charts.curves import plot_sweep
-    from game.sweeps.folder import CURVES_FILE, RESULTS_FILE, SUMMARY_FILE
+    from game.sweeps.folder import RESULTS_FILE
 
     groups, first = study.groups(), study.trials[0]
+    written = _publish(study) if groups else {}
     if groups:
-        study.write_tables()
-        curves = {trial.label: results for trial, results in groups}
-        plot_sweep(study.folder / CURVES_FILE, curves, ", ".join(first.varied))
         _show_summary(study, output)
         courses = f"{first.exam.courses:,} unseen courses"
         output.say(f"Means over seeds, with 95% intervals, on the same {courses}.")
-        output.say(f"See {RESULTS_FILE}, {SUMMARY_FILE} and {CURVES_FILE} in {study.folder}")
+        output.say(f"See {', '.join(file.name for file in written.values())} in {study.folder}")
+    if held := [name for name, file in written.items() if file.name != name]:
+        output.say(
+            f"Another program has {', '.join(held)} open. To bring that up to date, "
+            "close it and run the sweep again; no trial is repeated."
+        )
     output.result(
         {
             "trials": len(study.trials),
             "done": sum(len(results) for _, results in groups),
             "failed": len(study.errors),
-            "results": str(study.folder / RESULTS_FILE) if groups else None,
+            "results": str(written[RESULTS_FILE]) if groups else None,
             "summary": study.summary(),
         }
     )
+
+
+def _publish(study: "Sweep") -> dict[str, Path]:
+    """Where each output went."""
+    from game.charts.curves import plot_sweep
+    from game.sweeps.folder import CURVES_FILE, RESULTS_FILE, SUMMARY_FILE, write_csv
+
+    curves = {trial.label: results for trial, results in study.groups()}
+    savers: dict[str, Callable[[Path], None]] = {
+        RESULTS_FILE: lambda file: write_csv(file, study.rows()),
+        SUMMARY_FILE: lambda file: write_csv(file, study.summary()),
+        CURVES_FILE: lambda file: plot_sweep(file, curves, ", ".join(study.trials[0].varied)),
+    }
+    return {name: study.publish(name, save) for name, save in savers.items()}
 
 
 def _show_summary(study: "Sweep", output: Output) -> None:

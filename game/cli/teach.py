@@ -7,6 +7,7 @@ from brain.errors import InputError
 from game.cli.evaluate import report
 from game.cli.flags import Json, Seed, whole
 from game.cli.output import Output, quoted
+from game.cli.paths import expanded, visible
 from game.cli.writing import Force, reserved
 from game.training.settings import Settings
 
@@ -42,11 +43,7 @@ def teach(
 
     shape = {"sensors": sensors, "hidden": hidden, "activation": activation}
     output, anatomy = Output(json), Settings.from_values(shape).anatomy
-    files = [
-        file
-        for path in traces
-        for file in (sorted(path.glob("*.json.gz")) if path.is_dir() else [path])
-    ]
+    files = expanded(traces, _traces_in)
     if not files:
         raise InputError("there are no traces to learn from; `dino play --traces DIR` keeps yours")
     with reserved(out, force), output.console.status("Learning"):
@@ -63,3 +60,7 @@ def teach(
     output.say(f"Next: dino replay {quoted(out)}")
     output.say(f"      dino train --from {quoted(out)}")
     output.result({"brain": str(out), "agreement": agreement, "evaluation": result})
+
+
+def _traces_in(folder: Path) -> list[Path]:
+    return [path for path in visible(folder) if path.name.lower().endswith(".json.gz")]

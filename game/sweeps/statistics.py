@@ -42,4 +42,4 @@ def curve(results: Sequence[Result], along: str, places: NDArray[Any]) -> Estima
     for result in results:
         reached = np.searchsorted([getattr(p, along) for p in result.curve], places, "right")
         rows.append(np.array([0, *(point.mean_score for point in result.curve)])[reached])
-    return estimate(rows, max(map(max, rows)))
+    return estimate(rows)

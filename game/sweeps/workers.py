@@ -18,7 +18,10 @@ CONNECT_SECONDS = 10
 
 
 class _Processes(ThreadPoolExecutor):
-    """A process for each thread. In one shared pool, a process that died would fail every job."""
+    """A process for each thread, so that a process that dies fails only its own job.
+
+    It would fail every job in the standard pool and in loky's, and in Pebble's if it died idle.
+    """
 
     def __init__(self, count: int) -> None:
         super().__init__(count)

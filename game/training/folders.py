@@ -10,6 +10,7 @@ from filelock import BaseFileLock, FileLock, Timeout
 from brain.errors import InputError
 
 LOCK_FILE = ".lock"
+_LEFT_BY_FILE_MANAGERS = (".DS_Store", "desktop.ini", "Thumbs.db")
 
 
 def new_folder(parent: Path) -> Path:
@@ -25,7 +26,8 @@ def new_folder(parent: Path) -> Path:
 
 def is_unused(folder: Path) -> bool:
     # A process killed while it wrote its first file leaves nothing but drafts.
-    return all(path.name == LOCK_FILE or path.match(".*.tmp") for path in folder.iterdir())
+    ignored = LOCK_FILE, *_LEFT_BY_FILE_MANAGERS
+    return all(path.name in ignored or path.match(".*.tmp") for path in folder.iterdir())
 
 
 def claim(folder: Path) -> BaseFileLock:

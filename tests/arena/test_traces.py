@@ -1,6 +1,7 @@
 import gzip
 import json
 import math
+import tracemalloc
 from pathlib import Path
 
 import numpy as np
@@ -10,7 +11,7 @@ from hypothesis import strategies as st
 
 import game
 from brain import InputError
-from game.arena.traces import read_trace, record, write_trace
+from game.arena.traces import is_trace, read_trace, record, write_trace
 
 RECORDINGS = sorted((Path(__file__).parents[1] / "data").glob("traces*/*.json.gz"))
 
@@ -131,3 +132,17 @@ def test_a_damaged_trace_is_named(tmp_path, content):
     (tmp_path / "bad.json.gz").write_bytes(content)
     with pytest.raises(InputError, match=r"bad\.json\.gz is damaged"):
         read_trace(tmp_path / "bad.json.gz")
+
+
+@pytest.mark.parametrize("field", ["draws", "dt", "actions", "version"])
+def test_a_huge_list_is_refused_before_it_is_built(tmp_path, monkeypatch, field):
+    text = json.dumps({"actions": "0", "draws": [], field: "@"})
+    (file := tmp_path / "a.json").write_text(text.replace('"@"', f"[{'0.0,' * 2_000_000}0]"))
+    monkeypatch.setattr("game.arena.traces.MAX_TRACE_BYTES", file.stat().st_size)
+    tracemalloc.start()
+    is_trace(file)
+    with pytest.raises(InputError, match=field):
+        read_trace(file)
+    _, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert peak < 2.5 * file.stat().st_size

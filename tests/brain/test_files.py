@@ -40,3 +40,9 @@ def test_an_edit_to_an_inlined_function_is_never_served_from_the_cache(tmp_path)
         )
         printed.append(subprocess.check_output([sys.executable, "-c", code], text=True).strip())
     assert printed == ["1 0", "1 1", "22 0"]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16-le", "utf-16-be"])
+def test_a_byte_order_mark_tells_the_encoding(tmp_path, encoding):
+    (tmp_path / "a").write_bytes("\ufeff# é\r\nseed = 1".encode(encoding))
+    assert read_text("a") == "# é\r\nseed = 1"

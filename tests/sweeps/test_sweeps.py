@@ -1,13 +1,17 @@
+import _thread
 import csv
 import json
 import os
+import shutil
 import signal
 import subprocess
 import sys
+import threading
 import time
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack, suppress
 from pathlib import Path
+from types import SimpleNamespace
 
 import psutil
 import pytest
@@ -15,7 +19,8 @@ from PIL import Image
 
 from game.sweeps.folder import Sweep, write_csv
 from game.sweeps.plan import read_sweep
-from game.sweeps.statistics import estimate
+from game.sweeps.statistics import curve, estimate
+from game.sweeps.trial import Point
 
 SMALL = """
 seeds = [1, 2, 3]
@@ -179,9 +184,83 @@ def test_a_bad_file_is_refused_before_any_work(dino, text, cause):
     assert not Path("sweeps").exists()
 
 
-def test_a_folder_of_other_things_is_left_alone(dino):
-    Path("s.toml").write_text(SMALL)
-    assert "holds no sweep" in dino("sweep", "s.toml", "--out", ".").err
+@pytest.fixture
+def stored(data, monkeypatch):
+    """A finished sweep of one trial, in `out`. Further trials run in this process."""
+    monkeypatch.setattr("game.sweeps.workers.local_workers", ThreadPoolExecutor)
+    shutil.copytree(data / "formats-1/sweep", "out")
+    shutil.copy(data / "formats-1/sweep.toml", "s.toml")
+    return "sweep", "s.toml", "--out", "out"
+
+
+def test_a_folder_of_other_things_is_left_alone(dino, stored):
+    Path("mine/trials").mkdir(parents=True)
+    Path("mine/results.csv").write_text("mine")
+    for _ in range(2):
+        assert "holds no sweep" in dino("sweep", "s.toml", "--out", "mine").err
+    assert sorted(path.name for path in Path("mine").iterdir()) == ["results.csv", "trials"]
+    assert Path("mine/results.csv").read_text() == "mine"
+    assert dino("sweep", "s.toml", "--out", "mine", "--force").status == 0
+
+
+def test_only_the_file_that_made_a_table_may_drop_its_rows(dino, stored):
+    assert "0 of them to do" in dino(*stored).out
+    first, edited = rows("out"), Path("s.toml").read_text().replace("[1]", "[2]")
+    Path("other").mkdir()
+    Path("other/s.toml").write_text(edited)
+    other = "sweep", "other/s.toml", "--out", "out"
+    assert ("results of another sweep" in dino(*other).err, rows("out")) == (True, first)
+
+    Path("s.toml").write_text(edited)
+    assert (dino(*stored).status, rows("out")[0]["seed"]) == (0, "2")
+    Path("s.toml").rename("renamed.toml")
+    assert "0 of them to do" in dino("sweep", "renamed.toml", "--out", "out").out
+
+    Path("other/s.toml").write_text(edited.replace("[2]", "[1]"))
+    assert (dino(*other).status, dino(*other, "--force").status, rows("out")) == (2, 0, first)
+
+
+def test_a_deleted_brain_is_trained_again(dino, stored):
+    next(Path("out/brains").iterdir()).unlink()
+    assert "1 of them to do" in dino(*stored).out
+    assert Path("out", rows("out")[0]["brain"]).exists()
+
+
+@pytest.mark.parametrize("name", ["results.csv", "summary.csv", "curves.png"])
+def test_an_output_that_is_held_open_catches_up_later(dino, stored, held, name):
+    (file := Path("out", name)).write_bytes(b"old")
+    with held(file):
+        result = dino(*stored, "--json")
+    assert (result.status, f"has {name} open" in result.err) == (0, True)
+    assert "survival" in Path(result.json()["results"]).read_text()
+    (stand_in,) = Path("out").glob("*.latest-*")
+    latest = stand_in.read_bytes()
+    dino(*stored)
+    assert (file.read_bytes(), stand_in.exists()) == (latest, False)
+
+
+def test_ctrl_c_is_answered_while_a_trial_runs(request):
+    """`interrupt_main` wakes no waiting thread, just as Ctrl-C does not on Windows."""
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job has none
+    request.addfinalizer(lambda: signal.signal(signal.SIGINT, before))
+    Path("s.toml").write_text("seeds = [1]")
+    sweep, future = Sweep(Path("out"), read_sweep(Path("s.toml"))), Future()
+    giving_up = threading.Timer(10, future.set_exception, [TimeoutError()])
+    giving_up.start()
+
+    def submit(*_):
+        threading.Timer(0.1, _thread.interrupt_main).start()
+        return future
+
+    with pytest.raises(KeyboardInterrupt):
+        next(sweep.run(SimpleNamespace(submit=submit)))
+    giving_up.cancel()
+    assert not future.done()
+
+
+def test_a_band_may_pass_the_best_score_seen():
+    results = [SimpleNamespace(curve=[Point(1, 1, score)]) for score in (70, 481, 607)]
+    assert curve(results, "generation", [1]).high == pytest.approx([1084], abs=0.5)
 
 
 def test_the_example_sweeps_are_valid():
@@ -205,7 +284,7 @@ def test_plot(dino):
     result = dino("plot", "a", "_$b$ 日本", "--out", "p.SVG")
     assert (result.status, result.err) == (0, "")
     assert "_$b$" in Path("p.SVG").read_text("utf-8")
-    assert "not a run folder" in dino("plot", ".").err
+    assert "not a run folder" in dino("plot", "a/generations", "--out", "q.png").err
 
 
 def test_a_single_value_wins_over_a_varied_challenge():
