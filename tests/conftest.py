@@ -1,3 +1,4 @@
+import ctypes
 import gzip
 import json
 import os
@@ -18,6 +19,11 @@ from game.world.courses import course_seeds
 
 os.environ["SDL_VIDEODRIVER"] = "dummy"
 os.environ["SDL_AUDIODRIVER"] = "dummy"
+
+if os.name == "nt" and hasattr(ctypes.windll.ntdll, "wine_get_version"):
+    import _winapi
+
+    vars(_winapi).pop("CopyFile2", None)  # it crashes Wine 8, and shutil does without it
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=50, database=None)
 settings.load_profile("seeded")

@@ -11,6 +11,7 @@ WRITERS = {
     "replay": "replay --frames 20 --seconds 0.1 --record old.gif",
     "teach": "teach trace.json.gz --epochs 1 --out old.json",
     "qlearn": "qlearn --steps 1 --out old.json",
+    "export": "export --out old.js",
 }
 writers = pytest.mark.parametrize("words", [line.split() for line in WRITERS.values()], ids=WRITERS)
 
