@@ -80,6 +80,7 @@ def test_the_stored_formats_still_open(dino):
         == 6
     )
     assert Path("old/run/history.csv").read_text().startswith(stored)
+    assert Brain.load(Path("old/run")).origin["validation"]["hz"] == "mixed"
     assert Brain.load(Path("old/run/start.json")).anatomy.sizes == (6, 8, 8, 3)
     assert Population.load("old/population.json").generation == 2
     assert (len(open_sweep().results), open_sweep().missing) == (1, [])
@@ -89,6 +90,15 @@ def test_the_stored_formats_still_open(dino):
     assert table.race(Courses.from_seeds([0]), 400, 1)["frames"].tolist() == [400]
     assert read_grid("old/grid.csv").rewards.tolist() == [[0, 0, -1.5], [100, -10, 0]]
     assert read_model("old/model.json").name(0, 1) == "fast"
+
+
+@pytest.mark.parametrize(("version", "hz"), [(1, "mixed"), (2, "60,144")])
+def test_a_stored_run_reproduces_on_its_own_screens(dino, data, version, hz):
+    stored = data / f"formats-{version}/run"
+    again = dino("train", "--config", stored / "settings.toml", "--out", "again", "--json")
+    assert again.json()["hz"] == hz
+    if version > 1:  # the first sample was trained before `mixed` had its final form
+        assert read_history(Path("again")) == read_history(stored)
 
 
 @pytest.mark.parametrize("name", READERS)

@@ -13,7 +13,9 @@ from matplotlib.ticker import EngFormatter, MaxNLocator
 from game.charts.figures import COLOURS, figure_for
 from game.sweeps.statistics import curve
 from game.sweeps.trial import Result
+from game.training.history import courses_per_crash
 from game.training.reports import Summary
+from game.training.validation import MASTERY_COURSES
 
 MOST_NAMED = 24
 _STYLES = [{"color": c, "linestyle": s} for s, c in product(("-", "--", ":"), COLOURS)]
@@ -41,13 +43,15 @@ def plot_runs(path: Path, runs: Mapping[str, Sequence[Summary]]) -> None:
             fitness.plot(x, column["best_fitness"], color=style["color"], lw=0.7)
             champion.plot(
                 column["agent_steps"],
-                column["champion_score"],
+                courses_per_crash(history),
                 drawstyle="steps-post",
                 **style,
                 **dots,
             )
         fitness.set(title="Fitness: best, median and middle 80%", ylim=(0, 102))
-        champion.set(title="The champion's mean score in validation")
+        champion.set(title="The champion's record: courses per crash", yscale="log")
+        champion.set_ylim(0.8, 1.5 * MASTERY_COURSES)
+        champion.yaxis.set_major_formatter("{x:,.0f}")
         _finish(figure, fitness, champion, lines, list(runs))
 
 
@@ -88,7 +92,8 @@ def _finish(
             axes.xaxis.set_major_locator(MaxNLocator(6, integer=True, min_n_ticks=1))
         axes.xaxis.set_major_formatter(EngFormatter())
         axes.xaxis.set_minor_formatter("")
-        axes.set_ylim(bottom=0)
+        if axes.get_yscale() == "linear":
+            axes.set_ylim(bottom=0)
         axes.grid(alpha=0.25)
     shortened = [name if len(name) <= 40 else "…" + name[-39:] for name in names[:MOST_NAMED]]
     figure.legend(

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 from brain.errors import InputError, check_count
-from game.arena.games import changed_rules, screens
+from game.arena.games import changed_rules, hz_text, on_screens, screens
 from game.arena.limits import MAX_COURSES, MAX_TRACE_FRAMES
 from game.cli.flags import BrainPath, Frames, GameFlags, Hz, Json, Seed, Threads, whole
 from game.cli.output import Output, table_of
@@ -61,8 +61,8 @@ def evaluate(
 
 def report(result: "Evaluation", output: Output, hz: int | str | None = None) -> None:
     low, high = result.interval
-    clocks: dict[object, str] = {None: "standard frames", "mixed": "frames on mixed screens"}
-    clock = clocks.get(hz, f"frames at {hz} Hz")
+    clocks = {"standard": "standard frames", "mixed": "frames on mixed screens"}
+    clock = clocks.get(hz_text(hz), f"frames {on_screens(hz)}")
     output.say(
         f"Survived {result.survived:,} of {result.courses:,} courses of {result.frames:,} {clock}",
         "bold",

@@ -9,6 +9,7 @@ from cyclopts import Parameter, Token
 
 from brain.errors import InputError, check_count, whole_number
 from brain.files import check_folder
+from game.arena.games import hz_text
 from game.arena.limits import MAX_FRAMES, MAX_SEED, MAX_THREADS
 from game.training.settings import SHORTHANDS, Settings, describe
 from game.world.rules import BOUNDS
@@ -51,8 +52,8 @@ Seed: TypeAlias = Annotated[int, whole(0, MAX_SEED)]
 Frames: TypeAlias = Annotated[int, whole(1, MAX_FRAMES)]
 Hz: TypeAlias = Annotated[
     Any,
-    Parameter(help="A real screen's refresh rate, or mixed. Standard frames if left out."),
-    _parsed(lambda flag, text: "mixed" if text.lower() == "mixed" else whole_number(flag, text)),
+    Parameter(help="Refresh rates, as in 60 or 30,60,144, or a set: any, mixed or standard."),
+    _parsed(lambda _flag, text: hz_text(text)),
 ]
 BrainPath: TypeAlias = Annotated[
     Path | None, Parameter(help="A brain file or a run folder. The bundled champion if left out.")

@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 from brain.errors import check_number
-from game.arena.games import changed_rules, screens
+from game.arena.games import changed_rules, hz_text
 from game.cli.flags import GameFlags, Hz, Json, Seed, Threads, whole
 from game.cli.output import Output, ending_with, quoted
 from game.cli.writing import Force, reserved
@@ -43,7 +43,7 @@ def qlearn(
     output, rules = Output(json), changed_rules(CHROME, game or {})
     shares = {"--discount": discount, "--epsilon": epsilon, "--rate-decay": rate_decay}
     recipe = Recipe(*(check_number(flag, value, 0, 1) for flag, value in shares.items()))
-    learning, done = rounds(recipe, seed, screens(hz, rules), rules, threads), list["Round"]()
+    learning, done = rounds(recipe, seed, hz_text(hz), rules, threads), list["Round"]()
     with (
         reserved(out, force),
         ending_with(lambda: _conclude(done, out, output)),
@@ -61,12 +61,14 @@ def qlearn(
 
 
 def _conclude(done: list["Round"], out: Path, output: Output) -> None:
+    from game.training.validation import mastered_on
+
     if not done:
         return
     last = done[-1]
     spent = f"after {last.learning_steps / 1e6:,.0f} M steps of learning"
     if last.mastered:
-        output.say(f"Mastered {spent}.", "bold green")
+        output.say(f"{mastered_on(last.validation.hz)}, {spent}.", "bold green")
     else:
         output.say(f"Stopped {spent}, short of mastery.", "bold")
     output.say(f"The best table survived {last.validation} fresh courses. It is in {out}")

@@ -11,8 +11,8 @@ from cyclopts import Parameter
 from brain.errors import InputError
 from game.cli.flags import Json, Threads
 from game.cli.output import Output, quoted
-from game.training.settings import spelt_out
-from game.training.settings_file import Options, read_config
+from game.training.settings import overridden
+from game.training.settings_file import Options, read_config, with_home
 
 if TYPE_CHECKING:
     from game.training.run import Run
@@ -31,7 +31,7 @@ class RunFlags:
 
     @cached_property
     def file(self) -> tuple[dict[str, Any], Options]:
-        return read_config(self.config) if self.config else ({}, Options())
+        return read_config(with_home(self.config)) if self.config else ({}, Options())
 
     def open(self, flags: Mapping[str, Any] | None) -> "Run":
         from game.training.run import Run
@@ -41,13 +41,13 @@ class RunFlags:
                 "a resumed run stays in its folder, so --out does not go with --resume"
             )
         stored, options = self.file
-        values, threads = (
-            spelt_out(stored) | spelt_out(flags or {}),
-            self.threads or options.threads,
-        )
+        values, threads = overridden(stored, flags or {}), self.threads or options.threads
+        if "from" in values:  # Windows' shells leave a ~ as it is
+            values["from"] = with_home(values["from"])
         if self.resume:
-            return Run.resume(self.resume, values, threads)
-        return Run.start(values, self.out or (Path(options.out) if options.out else None), threads)
+            return Run.resume(with_home(self.resume), values, threads)
+        out = self.out or options.out
+        return Run.start(values, with_home(out) if out else None, threads)
 
 
 NO_FLAGS = RunFlags()
@@ -55,6 +55,8 @@ NO_FLAGS = RunFlags()
 
 def conclude(run: "Run", output: Output) -> None:
     """Save what an interruption left unsaved, and say what the run achieved."""
+    from game.training.validation import mastered_on
+
     run.save()
     run.close()
     trainer, folder = run.trainer, quoted(run.folder)
@@ -64,6 +66,7 @@ def conclude(run: "Run", output: Output) -> None:
             "generations": progress.generation,
             "agent_steps": progress.agent_steps,
             "mastered": progress.mastered,
+            "hz": trainer.settings.hz,
             "best": str(run.best_file) if progress.champion else None,
             "folder": str(run.folder),
             "seed": trainer.settings.seed,
@@ -76,7 +79,8 @@ def conclude(run: "Run", output: Output) -> None:
         return
     last = progress.history[-1]
     if progress.mastered:
-        output.say(f"Mastered in generation {last.champion_generation}.", "bold green")
+        claim = mastered_on(trainer.settings.hz)
+        output.say(f"{claim}, in generation {last.champion_generation}.", "bold green")
     elif trainer.done and trainer.settings.generations is None:
         output.say(
             f"Gave up: no better brain in the last {last.stalled_for} generations.", "bold yellow"
@@ -89,6 +93,13 @@ def conclude(run: "Run", output: Output) -> None:
         f"with a mean score of {last.champion_score:,.0f}."
     )
     output.say(f"It is in {run.best_file}")
+    for file in run.lagging_files:
+        output.say(
+            f"{file} is out of date, because another program holds it open. "
+            f"Close it there, then run: dino train --resume {folder} "
+            f"--generations {last.generation}",
+            "bold yellow",
+        )
     output.say(f"Next: dino eval {folder}")
     output.say(f"      dino replay {folder}")
     if not progress.mastered:

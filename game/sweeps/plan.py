@@ -14,11 +14,11 @@ import msgspec
 from brain.errors import InputError, check_choice, check_count
 from brain.files import naming
 from game.arena.brains import Brain
-from game.arena.games import screens
+from game.arena.games import hz_text, screens
 from game.arena.limits import MAX_COURSES, MAX_FRAMES, MAX_SEED
-from game.training.run import settings_for
 from game.training.settings import KEYS, Settings, spelt_out
-from game.training.settings_file import plain_keys, read_table
+from game.training.settings_file import path_in, plain_keys, read_table
+from game.training.trainer import settings_for
 from game.world.rules import RULES_VERSION
 from game.world.sensors import DEFAULT_SENSORS
 
@@ -41,12 +41,16 @@ class Trial:
     settings: Settings
     start: Brain | None
     exam: Exam
+    names_hz: bool = True  # whether the sweep file gives the screens to train on
 
     @cached_property
     def key(self) -> str:
         """Names all that decides the result, so an edited sweep file never reuses a wrong one."""
         start = self.start and self.start.weights.tolist()
-        facts = RULES_VERSION, self.settings.values(), start, self.exam
+        values = self.settings.values()
+        if not self.names_hz:  # as in the keys of stored trials that had no such setting
+            del values["hz"]
+        facts = RULES_VERSION, values, start, self.exam
         return hashlib.sha256(msgspec.json.encode(facts, order="sorted")).hexdigest()[:16]
 
     @property
@@ -56,7 +60,7 @@ class Trial:
 
 def read_sweep(path: Path) -> list[Trial]:
     """Seed by seed, so that a sweep that is stopped early is still a fair comparison."""
-    base = read_table(path)
+    base, implied = read_table(path)
     with naming(path):
         seeds = _listed("seeds", base.pop("seeds", DEFAULT_SEEDS))
         vary = {name: _listed(name, values) for name, values in _table(base, "vary").items()}
@@ -69,7 +73,7 @@ def read_sweep(path: Path) -> list[Trial]:
             "the number of trials", math.prod(map(len, [seeds, *vary.values()])), 1, MAX_TRIALS
         )
         starts = {
-            str(name): Brain.load(path.parent / str(name))
+            str(name): Brain.load(path_in(path, name))
             for name in vary.get("from", [base["from"]] if "from" in base else [])
         }
         trials = []
@@ -77,10 +81,10 @@ def read_sweep(path: Path) -> list[Trial]:
             varied = dict(zip(vary, chosen, strict=True))
             values = base | varied | {"seed": seed}
             start = starts.get(str(values.get("from")))
-            settings = settings_for(values, start)
+            settings = settings_for(implied | values, start)
             screens(exam.hz, settings.rules)
             texts = {name: _text(name, value) for name, value in varied.items()}
-            trials.append(Trial(texts, settings, start, exam))
+            trials.append(Trial(texts, settings, start, exam, "hz" in values))
         _check_distinct(trials)
     return trials
 
@@ -105,9 +109,8 @@ def _exam(values: dict[str, Any]) -> Exam:
     check_count("[eval] courses", given.courses, 1, MAX_COURSES)
     check_count("[eval] frames", given.frames, 1, MAX_FRAMES)
     check_count("[eval] seed", given.seed, 0, MAX_SEED)
-    return (
-        msgspec.structs.replace(given, hz=given.hz.lower()) if isinstance(given.hz, str) else given
-    )
+    is_plain = given.hz is None or isinstance(given.hz, int)
+    return given if is_plain else msgspec.structs.replace(given, hz=hz_text(given.hz))
 
 
 def _check_distinct(trials: Iterable[Trial]) -> None:

@@ -1,41 +1,64 @@
-"""A trainer's progress as a file: plain arrays and one JSON record in a zip. Nothing is pickled."""
+"""A trainer as a file: plain arrays and one JSON record in a zip. Nothing is pickled."""
 
 import io
 import zipfile
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import msgspec
 import numpy as np
+from numpy.typing import NDArray
 
 from brain.errors import InputError, check_finite
-from brain.files import check_size, parse_document, write_atomically
+from brain.files import check_size, parse_document
 from game.training.reports import Champion, Progress, Summary
+from game.training.settings import Settings
 
-FORMAT, VERSION = "checkpoint", 1
+FORMAT, VERSION = "checkpoint", 2
 MAX_BYTES = 1 << 30
 _STRATEGY = "strategy_"
 
 
-class _Record(msgspec.Struct):
+class Record(msgspec.Struct):
     format: str
     version: Annotated[int, msgspec.Meta(ge=1)]
     champion: Champion
     history: Annotated[list[Summary], msgspec.Meta(min_length=1)]
+    settings: dict[str, Any] = {}  # version 1 has none
+    # The text of a settings file that could not be replaced, so that it is not taken for an edit.
+    outdated_settings: str | None = None
 
 
-def save_checkpoint(path: Path, progress: Progress) -> None:
+@dataclass(frozen=True)
+class Checkpoint:
+    path: Path
+    record: Record
+    arrays: dict[str, NDArray[Any]]
+
+    def progress(self, like: Progress) -> Progress:
+        """The stored progress, whose arrays must have the shapes of those in `like`."""
+        arrays, record = self.arrays, self.record
+        for name, model in _arrays(like).items():
+            found = arrays.get(name)
+            shape_fits = found is not None and (name == "crashes" or found.shape == model.shape)
+            if not shape_fits or arrays[name].dtype != model.dtype:
+                raise InputError(f"{self.path} does not fit the run's settings: its {name} differs")
+        fitness = check_finite(f"the fitness in {self.path}", arrays["fitness"])
+        strategy = {name: arrays[_STRATEGY + name] for name in like.strategy}
+        return Progress(record.history, record.champion, strategy, fitness, arrays["crashes"])
+
+
+def checkpoint_bytes(progress: Progress, settings: Settings, outdated: str | None) -> bytes:
     assert progress.champion is not None
-    record = msgspec.json.encode(_Record(FORMAT, VERSION, progress.champion, progress.history))
-    arrays = {_STRATEGY + name: array for name, array in progress.strategy.items()}
-    arrays |= {"fitness": progress.fitness, "crashes": progress.crashes}
+    facts = progress.champion, progress.history, settings.values(), outdated
+    record = np.frombuffer(msgspec.json.encode(Record(FORMAT, VERSION, *facts)), np.uint8)
     file = io.BytesIO()
-    np.savez(file, allow_pickle=False, record=np.frombuffer(record, np.uint8), **arrays)
-    write_atomically(path, file.getvalue())
+    np.savez(file, allow_pickle=False, record=record, **_arrays(progress))
+    return file.getvalue()
 
 
-def load_checkpoint(path: Path, like: Progress) -> Progress:
-    """Read progress whose arrays have the shapes of those in `like`."""
+def load_checkpoint(path: Path) -> Checkpoint:
     check_size(path, path.stat().st_size, MAX_BYTES)
     with path.open("rb") as file:
         try:
@@ -46,13 +69,9 @@ def load_checkpoint(path: Path, like: Progress) -> Progress:
             text = arrays["record"].tobytes()
         except Exception as error:  # a damaged zip raises a dozen kinds
             raise InputError(f"{path} is damaged: {error}") from None
-    record = parse_document(path, text, _Record, FORMAT, VERSION)
-    expected = {_STRATEGY + name: array for name, array in like.strategy.items()}
-    for name, model in (expected | {"fitness": like.fitness, "crashes": like.crashes}).items():
-        found = arrays.get(name)
-        shape_fits = found is not None and (name == "crashes" or found.shape == model.shape)
-        if not shape_fits or arrays[name].dtype != model.dtype:
-            raise InputError(f"{path} does not fit the run's settings: its {name} differs")
-    check_finite(f"the fitness in {path}", arrays["fitness"])
-    strategy = {name: arrays[_STRATEGY + name] for name in like.strategy}
-    return Progress(record.history, record.champion, strategy, arrays["fitness"], arrays["crashes"])
+    return Checkpoint(path, parse_document(path, text, Record, FORMAT, VERSION), arrays)
+
+
+def _arrays(progress: Progress) -> dict[str, NDArray[Any]]:
+    arrays = {_STRATEGY + name: array for name, array in progress.strategy.items()}
+    return arrays | {"fitness": progress.fitness, "crashes": progress.crashes}

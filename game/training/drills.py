@@ -12,7 +12,7 @@ from brain.compiling import compiled
 from game.arena.anatomy import Anatomy
 from game.arena.kernel import Weights
 from game.arena.races import race
-from game.world.clocks import SCREEN_MIX, STANDARD_DT
+from game.world.clocks import STANDARD_DT
 from game.world.course import FRAME, Tape, look, unfold
 from game.world.courses import Courses
 from game.world.lanes import Records, one_lane
@@ -50,8 +50,8 @@ def choose_drills(count: int, crashes: Records, rng: np.random.Generator) -> Rec
 class DrillGround:
     """Sets drills. It remembers where they start, since winding a course on takes time."""
 
-    def __init__(self, rules: Rules = CHROME) -> None:
-        self._rules = rules
+    def __init__(self, screens: tuple[int, ...], rules: Rules = CHROME) -> None:
+        self._screens, self._rules = screens, rules
         self._starts: dict[tuple[int, int], np.void] = {}
 
     def mark(
@@ -65,7 +65,8 @@ class DrillGround:
 
     def cue(self, drills: Records) -> tuple[Courses, NDArray[np.int64]]:
         """Each drill's course at its start, and its length in frames."""
-        courses, keys = Courses.from_seeds(drills["seed"], SCREEN_MIX, self._rules), drills.tolist()
+        courses = Courses.from_seeds(drills["seed"], self._screens, self._rules)
+        keys = drills.tolist()
         for index, key in enumerate(keys):
             courses.state[index] = self._starts.pop(key, courses.state[index])
         frame_ms = courses.typical_frame_ms()

@@ -1,6 +1,8 @@
 """Reading a run's history."""
 
 import csv
+from collections.abc import Sequence
+from itertools import accumulate
 from pathlib import Path
 
 import msgspec
@@ -10,6 +12,18 @@ from brain.files import read_text
 from game.training.reports import Summary
 
 HISTORY_FILE = "history.csv"
+
+
+def courses_per_crash(history: Sequence[Summary]) -> list[float]:
+    """The champion's record after each generation, as if its next course ended in a crash.
+
+    A mean score would not do: it depends on which screens a batch of courses happened to have.
+    """
+    rates = (
+        row.champion_courses / max(row.champion_courses - row.champion_survived + 1, 1)
+        for row in history
+    )
+    return list(accumulate(rates, max))
 
 
 def read_history(path: Path) -> list[Summary]:

@@ -13,6 +13,7 @@ from brain.tabular.table import best_value
 from game.arena.bench import LANES, aligned
 from game.arena.bins import Axis, Bins, Cuts, find_rows
 from game.arena.episodes import Beginnings, begin_all, begin_next, block_layout, survey, turn
+from game.arena.games import screens
 from game.arena.tables import QTable
 from game.training.validation import MASTERY_COURSES, Validation, validate
 from game.world.lanes import Records
@@ -49,15 +50,15 @@ class Round(NamedTuple):
 
     @property
     def mastered(self) -> bool:
-        return self.validation.survived == self.validation.courses >= MASTERY_COURSES
+        return self.validation.mastered
 
 
 def rounds(
-    recipe: Recipe, seed: int, screens: tuple[int, ...], rules: Rules, threads: int | None = None
+    recipe: Recipe, seed: int, hz: str, rules: Rules, threads: int | None = None
 ) -> Iterator[Round]:
     """Learn without end. After each round the greedy player is validated, as a champion is."""
     rng, blocks = np.random.default_rng(seed), aligned(block_layout(LANES))
-    beginnings = Beginnings.of(screens, rules)
+    beginnings = Beginnings.of(screens(hz, rules), rules)
     begin_all(blocks, rng.integers(2**64, size=LANES, dtype=np.uint64), beginnings)
     q, tries = np.zeros(3 * BINS.parameter_count), np.zeros(3 * BINS.parameter_count, np.int64)
     last: Round | None = None
@@ -67,7 +68,7 @@ def rounds(
         learnt = (last.learning_steps if last else 0) + draws.size
         table = QTable(BINS, q.reshape(-1, 3).copy(), {}, rules)
         series = int(rng.integers(2**40, 2**53))
-        validation, _ = validate(table, series, MASTERY_COURSES, threads, screens)
+        validation, _ = validate(table, series, MASTERY_COURSES, threads, hz)
         table.origin.update(method="q-learning", seed=seed, steps=learnt, **recipe._asdict())
         table.origin.update(validation=msgspec.to_builtins(validation))
         spent = (last.agent_steps if last else 0) + draws.size + validation.steps

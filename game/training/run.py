@@ -3,6 +3,7 @@
 import math
 import time
 from collections.abc import Mapping
+from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import Any, Self
 
@@ -10,29 +11,27 @@ import msgspec
 from filelock import BaseFileLock
 
 from brain.errors import InputError
-from brain.files import write_atomically
+from brain.files import read_text, write_unless_held
 from game.arena.brains import Brain
 from game.arena.files import BEST_FILE
-from game.training.checkpoint import load_checkpoint, save_checkpoint
+from game.training.checkpoint import checkpoint_bytes
 from game.training.folders import claim, is_unused, new_folder
 from game.training.history import HISTORY_FILE
+from game.training.layout import CHECKPOINT_FILE, SETTINGS_FILE, START_FILE, winner_file
 from game.training.reports import Champion, Report, Summary
-from game.training.settings import Settings, spelt_out
-from game.training.settings_file import read_config, write_settings
-from game.training.trainer import Trainer
+from game.training.resuming import restore
+from game.training.settings import spelt_out
+from game.training.settings_file import settings_bytes
+from game.training.trainer import Trainer, settings_for
 
-SETTINGS_FILE, CHECKPOINT_FILE, START_FILE = "settings.toml", "checkpoint.npz", "start.json"
+__all__ = ["Run", "winner_file"]
+
 CHECKPOINT_SECONDS = 0.2
 DEFAULT_PARENT = Path("runs")
 
 
-def winner_file(folder: Path, generation: int) -> Path:
-    """Where a run keeps the fittest brain of one generation."""
-    return folder / "generations" / f"{generation:04}.json"
-
-
 class Run:
-    """Every file is replaced atomically and the checkpoint last, so a run may die at any moment."""
+    """Every file is replaced atomically and the checkpoint first, so a run may die at any time."""
 
     def __init__(self, folder: Path, lock: BaseFileLock, trainer: Trainer) -> None:
         self.folder, self.trainer = folder, trainer
@@ -40,6 +39,9 @@ class Run:
         self._first_goal = trainer.settings.generations
         self._history_lines = [",".join(Summary.__struct_fields__)]
         self._saved_champion: Champion | None = None
+        self._saved_winner = 0
+        self._held: dict[Path, bytes] = {}  # what is still to be written
+        self._settings_text: str | None = None
         self._saved_at = -math.inf
 
     @classmethod
@@ -61,21 +63,17 @@ class Run:
     @classmethod
     def resume(cls, folder: Path, values: Mapping[str, Any], threads: int | None) -> Self:
         """Go on as if never stopped. `values` take effect from the next generation."""
-        if not (folder / SETTINGS_FILE).is_file():
+        if not any((folder / name).is_file() for name in (SETTINGS_FILE, CHECKPOINT_FILE)):
             raise InputError(f"{folder} is not a run folder: it has no {SETTINGS_FILE}")
         if "from" in values:
             raise InputError("--from starts a new run, so it does not go with --resume")
-        lock = claim(folder)
-        stored, _ = read_config(folder / SETTINGS_FILE)
-        start = Brain.load(stored["from"]) if "from" in stored else None
-        trainer = Trainer(settings_for(stored, start), start, threads)
-        if (folder / CHECKPOINT_FILE).exists():
-            trainer.progress = load_checkpoint(folder / CHECKPOINT_FILE, trainer.progress)
-        elif winner_file(folder, 2).exists():
-            raise InputError(f"{folder} has lost its {CHECKPOINT_FILE}; --from can use its brain")
-        run = cls(folder, lock, trainer)
-        run.change(values)
-        run.save()
+        with ExitStack() as on_failure:
+            lock = claim(folder)
+            on_failure.callback(lock.release)
+            trainer, edits = restore(folder, threads)
+            run = cls(folder, lock, trainer)
+            run.change(edits | spelt_out(values))
+            on_failure.pop_all()
         return run
 
     def another(self) -> Self:
@@ -99,55 +97,70 @@ class Run:
             raise InputError(f"{self.folder} is already at generation {reached}")
         self.trainer.settings = self.trainer.settings.changed(reached + 1, values)
         self._save_settings()
+        self.save()
 
     def step(self) -> Report:
         """Quick generations share a checkpoint: after a kill, a resume makes them again."""
         report, trainer = self.trainer.step(), self.trainer
-        self._save_winner()
         is_due = time.monotonic() - self._saved_at > CHECKPOINT_SECONDS
         if is_due or trainer.done or trainer.progress.champion is not self._saved_champion:
             self.save()
+        self._save_winner()
         return report
 
     def save(self) -> None:
         """Bring the folder up to date with the trainer."""
+        for file, data in list(self._held.items()):
+            self._write(file, data)
         progress, best = self.trainer.progress, self.trainer.best()
         if best is None:
             return
+        file = self.folder / SETTINGS_FILE
+        outdated = self._settings_text if file in self._held else None
+        checkpoint = checkpoint_bytes(progress, self.trainer.settings, outdated)
+        self._write(self.folder / CHECKPOINT_FILE, checkpoint)
         if progress.champion is not self._saved_champion:
-            best.save(self.best_file)
+            self._save_brain(self.best_file, best)
             self._saved_champion = progress.champion
-        if not winner_file(self.folder, progress.generation).exists():  # `step` was interrupted
-            self._save_winner()
         for summary in progress.history[len(self._history_lines) - 1 :]:
             self._history_lines.append(",".join(map(str, msgspec.structs.astuple(summary))))
-        write_atomically(self.folder / HISTORY_FILE, "\n".join([*self._history_lines, ""]).encode())
-        save_checkpoint(self.folder / CHECKPOINT_FILE, progress)
+        self._write(self.folder / HISTORY_FILE, "\n".join([*self._history_lines, ""]).encode())
+        self._save_winner()
         self._saved_at = time.monotonic()
+
+    @property
+    def lagging_files(self) -> list[Path]:
+        """Those that are out of date because another program holds them open."""
+        return sorted(self._held)
 
     def close(self) -> None:
         self._lock.release()
 
     def _save_winner(self) -> None:
-        file = winner_file(self.folder, self.trainer.progress.generation)
-        file.parent.mkdir(exist_ok=True)
-        self.trainer.winner().save(file)
+        generation = self.trainer.progress.generation
+        if generation != self._saved_winner:
+            file = winner_file(self.folder, generation)
+            file.parent.mkdir(exist_ok=True)
+            self._save_brain(file, self.trainer.winner())
+            self._saved_winner = generation
+
+    def _save_brain(self, file: Path, brain: Brain) -> None:
+        text = msgspec.json.encode(brain.network().to_document())
+        self._write(file, msgspec.json.format(text, indent=1) + b"\n")
 
     def _save_settings(self) -> None:
+        file = self.folder / SETTINGS_FILE
         start_file = START_FILE if (self.folder / START_FILE).exists() else None
-        write_settings(self.folder / SETTINGS_FILE, self.trainer.settings, start_file)
+        self._write(file, settings_bytes(self.trainer.settings, start_file))
+        if file in self._held:
+            with suppress(PermissionError, InputError):
+                self._settings_text = read_text(file)
 
-
-def settings_for(values: Mapping[str, Any], start: Brain | None) -> Settings:
-    values = {name: value for name, value in values.items() if name != "from"}
-    if start is None:
-        return Settings.from_values(values)
-    inherited = {name: getattr(start.anatomy, name) for name in ("sensors", "hidden", "activation")}
-    settings = Settings.from_values(inherited | start.rules.changes() | spelt_out(values))
-    for name in start.anatomy.__struct_fields__:
-        if (theirs := getattr(start.anatomy, name)) != (ours := getattr(settings.anatomy, name)):
-            raise InputError(f"the brain to start from has {name} {theirs}, but the run {ours}")
-    return settings
+    def _write(self, file: Path, data: bytes) -> None:
+        if write_unless_held(file, data):
+            self._held.pop(file, None)
+        else:
+            self._held[file] = data
 
 
 def _check_unused(folder: Path) -> None:

@@ -2,7 +2,7 @@
 
 import dataclasses
 import secrets
-from collections.abc import Mapping
+from collections.abc import Container, Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any, Self, TypeVar
 
@@ -11,7 +11,7 @@ import msgspec
 from brain.activations import ACTIVATIONS
 from brain.errors import InputError, check_choice, check_count, check_number, whole_numbers
 from game.arena.anatomy import Anatomy, sensors_named
-from game.arena.games import CHALLENGES, changed_rules, expand_challenge
+from game.arena.games import CHALLENGES, changed_rules, expand_challenge, hz_text, screens
 from game.arena.limits import MAX_FRAMES, MAX_GENES, MAX_POPULATION, MAX_SEED
 from game.world.rules import BOUNDS, CHROME, Rules
 from game.world.sensors import DEFAULT_SENSORS, SENSORS
@@ -62,7 +62,7 @@ SHORTHANDS = {
 }
 
 # These shape the population that a run has bred so far. The others may change as it goes.
-FIXED = ("seed", "population", "sensors", "hidden", "activation", "init", "strategy", *BOUNDS)
+FIXED = ("seed", "population", "sensors", "hidden", "activation", "init", "strategy", "hz", *BOUNDS)
 
 
 def _setting(default: Any, description: str) -> Any:
@@ -79,6 +79,9 @@ class Settings:
     generations: int | None = _setting(None, "Run exactly to this generation, not to mastery.")
     frames: int = _setting(5000, "Length of each generation's course.")
     drills: int = _setting(40, "Four-second tests added to the course; 0 turns them off.")
+    hz: str = _setting(
+        "any", "The screens to master: any, mixed, standard, or refresh rates as in 30,60,144."
+    )
     sensors: tuple[str, ...] = _setting(DEFAULT_SENSORS, "What a brain is told.")
     hidden: tuple[int, ...] = _setting((8, 8), "Sizes of the hidden layers, as in 16,16, or none.")
     activation: str = _setting("leaky_relu", "Of the hidden layers.")
@@ -124,7 +127,7 @@ class Settings:
             check_number(name, getattr(self, name), 0, most)
         if self.strategy == "es" and not self.sigma:
             raise InputError("the es strategy needs a sigma above 0")
-        _ = self.rules
+        screens(self.hz, self.rules)
         genes = self.population * self.anatomy.parameter_count
         check_count("population times weights a brain", genes, 1, MAX_GENES)
         check_count("population times drills", self.population * self.drills, 0, MAX_DRILL_RUNS)
@@ -174,9 +177,10 @@ class Settings:
             for name, value in values.items()
             if _plain(value) != _plain(getattr(now, name))
         }
+        changes = _without(self.changes, values, after=generation)
         if not new:
-            return self
-        kept = [change for change in self.changes if change["generation"] != generation]
+            return self if changes == self.changes else dataclasses.replace(self, changes=changes)
+        kept = [change for change in changes if change["generation"] != generation]
         merged: dict[str, Any] = {"generation": generation}
         for change in self.changes:
             merged |= change if change["generation"] == generation else {}
@@ -223,9 +227,30 @@ def _tidy(name: str, value: Any) -> Any:
     """Letter case does not matter, and a list may be written as it is in a flag."""
     if name == "hidden" and isinstance(value, int | str):
         return () if str(value).lower() == "none" else whole_numbers(name, str(value))
+    if name == "hz":
+        return hz_text(value)
     if name == "sensors":
         return sensors_named(value)
     return value.lower() if isinstance(value, str) else value
+
+
+def overridden(stored: Mapping[str, Any], flags: Mapping[str, Any]) -> dict[str, Any]:
+    """A file's values under flags, which win over its `changes` too."""
+    stored, flags = spelt_out(stored), spelt_out(flags)
+    if "changes" in stored:
+        stored["changes"] = _without(stored["changes"], flags, after=0)
+    return stored | flags
+
+
+def _without(
+    changes: Iterable[dict[str, Any]], names: Container[str], after: int
+) -> tuple[dict[str, Any], ...]:
+    """`changes`, of which those after a generation no longer touch the named settings."""
+    left = (
+        {n: value for n, value in change.items() if n not in names or change["generation"] <= after}
+        for change in changes
+    )
+    return tuple(change for change in left if len(change) > 1)
 
 
 def _check_changeable(name: str) -> None:

@@ -2,6 +2,8 @@
 
 import dataclasses
 import json
+import os
+import re
 import textwrap
 import tomllib
 from pathlib import Path
@@ -10,12 +12,16 @@ from typing import Annotated, Any
 import msgspec
 
 from brain.errors import InputError, check_choice, check_count
-from brain.files import check_version, naming, read_text, write_atomically
+from brain.files import check_version, naming, read_text
 from game.arena.limits import MAX_THREADS
 from game.training.settings import KEYS, SHORTHANDS, Settings, convert, describe
 
-VERSION = 1
+VERSION = 2
 MAX_BYTES = 1 << 20
+MAX_KEY_PARTS = 32  # tomllib's time grows with the square of their number
+_LONG_KEY = re.compile(
+    rf"""(?:\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+){{{MAX_KEY_PARTS}}}"""
+)
 _EXAMPLES = {
     "seed": 1,
     "generations": 50,
@@ -42,19 +48,30 @@ class Options(msgspec.Struct):
     exit_when_done: bool = False
 
 
-def read_table(path: Path) -> dict[str, Any]:
-    """A TOML file of this format version, with its keys as `plain_keys` makes them."""
+def read_table(path: Path) -> tuple[dict[str, Any], dict[str, Any]]:
+    """A TOML file's values under `plain_keys`, and the defaults that its format version implies."""
+    text = read_text(path, MAX_BYTES)
+    if _LONG_KEY.search(text):
+        raise InputError(f"{path} has a key of more than {MAX_KEY_PARTS} parts with dots between")
     try:
-        document = tomllib.loads(read_text(path, MAX_BYTES))
-    except InputError:
-        raise
+        document = tomllib.loads(text)
     except (ValueError, RecursionError) as error:
         raise InputError(f"{path} is not valid TOML: {error}") from None
     with naming(path):
         table = plain_keys(document)
         version = check_count("version", table.pop("version", VERSION))
     check_version(path, version, VERSION)
-    return table
+    return table, {"hz": "mixed"} if version == 1 else {}
+
+
+def path_in(file: Path, written: object) -> Path:
+    """A path that is written in `file` starts from that file's folder, or with ~ from home."""
+    return file.parent / with_home(str(written))
+
+
+def with_home(path: str | Path) -> Path:
+    """Unlike `Path.expanduser`, this leaves alone a ~name that is no user's."""
+    return Path(os.path.expanduser(path))  # noqa: PTH111
 
 
 def plain_keys(table: dict[str, Any]) -> dict[str, Any]:
@@ -69,20 +86,21 @@ def plain_keys(table: dict[str, Any]) -> dict[str, Any]:
 
 def read_config(path: Path) -> tuple[dict[str, Any], Options]:
     """The checked values that the file gives. Its paths start from its own folder."""
-    values = read_table(path)
+    values, implied = read_table(path)
+    values = implied | values
     with naming(path):
         for name in values:
             check_choice("setting", name, [*KEYS, *_OPTIONS])
         given = {name: values.pop(name) for name in _OPTIONS if name in values}
         options, start = convert(given, Options), values.pop("from", None)
         Settings.from_values(values)
-    options.out = options.out and str(path.parent / options.out)
-    return values if start is None else values | {"from": path.parent / str(start)}, options
+    options.out = options.out and str(path_in(path, options.out))
+    return values if start is None else values | {"from": path_in(path, start)}, options
 
 
-def write_settings(path: Path, settings: Settings, start_file: str | None) -> None:
+def settings_bytes(settings: Settings, start_file: str | None) -> bytes:
     values = {"version": VERSION} | ({"from": start_file} if start_file else {}) | settings.values()
-    write_atomically(path, msgspec.toml.encode(values))
+    return msgspec.toml.encode(values)
 
 
 def commented_defaults() -> str:

@@ -1,5 +1,6 @@
 """The trainer: each `step` breeds and judges one generation, and reports on it."""
 
+from collections.abc import Mapping
 from enum import IntEnum
 from typing import Any
 
@@ -7,12 +8,14 @@ import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
+from brain.errors import InputError
 from brain.evolution import Strategy
 from game.arena.brains import Brain
+from game.arena.games import screens
 from game.arena.races import race
 from game.training.drills import DRILL, KEPT_CRASHES, DrillGround, choose_drills
 from game.training.reports import Champion, Progress, Report, Summary
-from game.training.settings import Settings
+from game.training.settings import Settings, spelt_out
 from game.training.strategies import first_population, make_strategy
 from game.training.validation import FIRST_BATCH, MASTERY_COURSES, validate
 from game.world.courses import Courses
@@ -52,6 +55,18 @@ def starts_over(settings: Settings, history: list[Summary]) -> bool:
     return history[-1].stalled_for > 0 and history[-1].stalled_for % settings.restart == 0
 
 
+def settings_for(values: Mapping[str, Any], start: Brain | None) -> Settings:
+    values = {name: value for name, value in values.items() if name != "from"}
+    if start is None:
+        return Settings.from_values(values)
+    inherited = {name: getattr(start.anatomy, name) for name in ("sensors", "hidden", "activation")}
+    settings = Settings.from_values(inherited | start.rules.changes() | spelt_out(values))
+    for name in start.anatomy.__struct_fields__:
+        if (theirs := getattr(start.anatomy, name)) != (ours := getattr(settings.anatomy, name)):
+            raise InputError(f"the brain to start from has {name} {theirs}, but the run {ours}")
+    return settings
+
+
 def evolved(settings: Settings, weights: NDArray[Any], generation: int, **facts: Any) -> Brain:
     origin = {"method": settings.strategy, "seed": settings.seed, "generation": generation}
     origin |= {"population": settings.population} | facts
@@ -65,7 +80,7 @@ class Trainer:
         self, settings: Settings, start: Brain | None = None, threads: int | None = None
     ) -> None:
         self.settings, self.threads = settings, threads
-        self._drill_ground = DrillGround(settings.rules)
+        self._drill_ground = DrillGround(screens(settings.hz), settings.rules)
         self._start = start
         no_fitness, no_crashes = np.zeros(settings.population), np.empty(0, DRILL)
         self.progress = Progress(
@@ -110,7 +125,7 @@ class Trainer:
         most_courses = FIRST_BATCH if self.progress.mastered else MASTERY_COURSES
         winner, seed = int(fitness.argmax()), self._seed(generation, Purpose.VALIDATION)
         contender = evolved(settings, weights[winner], generation)
-        validation, crashes = validate(contender, seed, most_courses, self.threads)
+        validation, crashes = validate(contender, seed, most_courses, self.threads, settings.hz)
         champion = self.progress.champion
         if champion is None or validation.merit > champion.validation.merit:
             champion = Champion(weights[winner].tolist(), generation, validation)

@@ -1,11 +1,11 @@
-"""Judging one player on fresh courses, on every kind of screen."""
+"""Judging one player on fresh courses."""
 
 import msgspec
 import numpy as np
 
+from game.arena.games import on_screens, screens
 from game.arena.players import Player
 from game.training.drills import DRILL
-from game.world.clocks import SCREEN_MIX
 from game.world.course import score
 from game.world.courses import Courses, course_seeds
 from game.world.lanes import Records
@@ -17,16 +17,21 @@ MOST_NEW_DRILLS = 6
 
 
 class Validation(msgspec.Struct, frozen=True):
-    """`dino eval --hz mixed` with this seed and number of courses plays the same ones."""
+    """`dino eval` with this `hz`, seed and number of courses plays the same ones."""
 
     seed: int
     courses: int
     survived: int
     steps: int
     mean_score: float
+    hz: str = "mixed"  # what a version-1 checkpoint leaves unsaid
 
     def __str__(self) -> str:
         return f"{self.survived:,} of {self.courses:,}"
+
+    @property
+    def mastered(self) -> bool:
+        return self.survived == self.courses >= MASTERY_COURSES
 
     @property
     def merit(self) -> float:
@@ -34,20 +39,21 @@ class Validation(msgspec.Struct, frozen=True):
         return self.steps / (self.courses - self.survived + 1)
 
 
+def mastered_on(hz: str) -> str:
+    """The claim that mastery earns, which is no wider than the screens that were played."""
+    return f"Mastered {on_screens(hz)}"
+
+
 def validate(
-    player: Player,
-    seed: int,
-    most_courses: int,
-    threads: int | None,
-    screens: tuple[int, ...] = SCREEN_MIX,
+    player: Player, seed: int, most_courses: int, threads: int | None, hz: str
 ) -> tuple[Validation, Records]:
     """Play growing batches of courses until one has a crash. Returns the crashes as drills."""
-    seeds = course_seeds(seed, most_courses)
+    seeds, chosen = course_seeds(seed, most_courses), screens(hz, player.rules)
     batches: list[Records] = []
     played = crashes = 0
     while played < most_courses and not crashes:
         batch = seeds[played : played + min(max(played, FIRST_BATCH), 4 * FIRST_BATCH)]
-        courses = Courses.from_seeds(batch, screens, player.rules)
+        courses = Courses.from_seeds(batch, chosen, player.rules)
         batches.append(player.race(courses, VALIDATION_FRAMES, threads))
         played, crashes = played + len(batch), crashes + int(batches[-1]["crashed"].sum())
     runs = np.concatenate(batches)
@@ -55,4 +61,4 @@ def validate(
     drills = np.empty(len(crashed), DRILL)
     drills["seed"], drills["frame"] = seeds[crashed], runs["frames"][crashed]
     steps, mean_score = int(runs["frames"].sum()), float(score(runs["distance"]).mean())
-    return Validation(seed, played, played - crashes, steps + crashes, mean_score), drills
+    return Validation(seed, played, played - crashes, steps + crashes, mean_score, hz), drills

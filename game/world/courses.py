@@ -6,7 +6,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from game.world.clocks import STANDARD, TAPE_FRAMES, clock_tape
+from game.world.clocks import STANDARD, clock_tape, refresh_rate, tape_frames
 from game.world.course import COURSE, Tape
 from game.world.draws import SETTING_DRAWS, scramble, seeded_draw
 from game.world.lanes import Record, Records, rule
@@ -39,9 +39,9 @@ class Courses:
     @classmethod
     def blanks(cls, screens: tuple[int, ...], rules: Rules) -> Self:
         """A course for each screen, with all that does not depend on the seed."""
-        state, rates = np.zeros(len(screens), COURSE), np.array([hz or 60 for hz in screens])
-        state["tape_start"] = np.arange(len(screens)) * TAPE_FRAMES
-        state["tape_end"] = state["tape_start"] + TAPE_FRAMES
+        state, rates = np.zeros(len(screens), COURSE), np.array([*map(refresh_rate, screens)])
+        state["tape_start"] = np.arange(len(screens)) * tape_frames(len(screens))
+        state["tape_end"] = state["tape_start"] + tape_frames(len(screens))
         for name in ("top_speed", "acceleration", "gap_coefficient", "bird_speed", "noise"):
             state[name] = getattr(rules, name)
         state["lag"], state["lag_jitter"] = rules.delay * rates / 1000, rules.jitter * rates / 1000
@@ -83,7 +83,8 @@ def deal(seed: Any, is_real: NDArray[np.bool_]) -> tuple[Any, Any, Any]:
     """Which screen a seed is played on, the dino's x, and where on the tape it starts."""
     screen = _pick(seed, _SCREEN_DRAW, len(is_real))
     dino_x = STANDARD_X + is_real[screen] * (_pick(seed, _DINO_X_DRAW, 26) - STANDARD_X)
-    return screen, dino_x, screen * TAPE_FRAMES + _pick(seed, _TAPE_DRAW, TAPE_FRAMES)
+    frames = tape_frames(len(is_real))
+    return screen, dino_x, screen * frames + _pick(seed, _TAPE_DRAW, frames)
 
 
 @rule

@@ -1,5 +1,6 @@
 """Sensors, rules and handicaps."""
 
+import shutil
 from pathlib import Path
 
 import numpy as np
@@ -11,7 +12,7 @@ from numpy.testing import assert_array_equal
 from game.arena.anatomy import Anatomy
 from game.arena.brains import Brain
 from game.arena.film import film
-from game.arena.games import CHALLENGES
+from game.arena.games import CHALLENGES, screens
 from game.arena.races import race
 from game.arena.sight import ahead, readings
 from game.arena.traces import read_trace, record
@@ -108,7 +109,7 @@ def test_a_brain_remembers_its_game(dino, challenge, unzip):
         "eval",
         "a",
         "--hz",
-        "mixed",
+        claimed["hz"],
         "--seed",
         claimed["seed"],
         "--courses",
@@ -137,3 +138,18 @@ def test_the_champion_can_be_tried_on_another_game(dino):
 def test_sensors_are_chosen_by_name(dino):
     dino("train", "--sensors", "Default, time-to-contact", "--generations", 1, "--out", "a")
     assert Brain.load(Path("a")).anatomy.sensors == (*DEFAULT_SENSORS, "time_to_contact")
+
+
+def test_any_screen_is_every_rate_both_steady_and_busy():
+    courses = Courses.from_seeds(range(20_000), screens("any"))
+    times = courses.tape[courses.state["tape_start"][:, None] + np.arange(1000, dtype=np.uint64)]
+    rates, is_steady = (1000 / times.mean(axis=1)).round(), np.ptp(times, axis=1) < 0.11
+    assert set(rates[is_steady]) == set(range(30, 148))
+    assert set(screens(list(range(30, 148)))) < set(screens("any"))
+
+
+def test_mastery_names_its_screens(dino, data):
+    shutil.copytree(data / "formats-1/run", "a")
+    claim = "Mastered on standard frames and at 60, 120 and 144 Hz, in generation 2."
+    assert claim in dino("train", "--resume", "a").out
+    assert "frames at 30, 60 and 144 Hz" in dino("eval", "--hz", "144,30,60", "--courses", 3).out

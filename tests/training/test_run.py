@@ -52,6 +52,7 @@ def test_starting_from_a_champion_keeps_it(dino, champion):
     ("words", "cause"),
     [
         (("--resume", "a", "--population", 50), "population cannot change"),
+        (("--resume", "a", "--hz", 60), "hz cannot change"),
         (("--resume", "a", "--seed", 6), "seed cannot change"),
         (("--resume", "a", "--generations", 1), "already at generation 2"),
         (("--resume", "a", "--from", "a"), "--from"),

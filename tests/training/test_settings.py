@@ -27,8 +27,14 @@ def test_a_file_as_people_type_it():
         ("population = 'many'", "population"),
         ("rate = nan", "rate must be"),
         ("population = ", "not valid TOML"),
+        ("hz = 'fast'", "hz must be any, mixed"),
+        ("hz = []", "hz must be"),
+        ("hz = [60, 1000]", "hz must be"),
+        ("hz = 360\ndelay = 400", "at most 157 Hz"),
+        pytest.param("a." * 60_000 + "a = 1", "32 parts", id="dots"),
+        pytest.param("[" + '"a" . ' * 60_000 + "a]", "32 parts", id="quoted dots"),
         ("seed = 1\nSeed = 2", "twice"),
-        ("version = 2", "upgrade"),
+        ("version = 3", "upgrade"),
         ("changes = [{generation = 3, seed = 1}]", "seed cannot change"),
         ("changes = [{generation = 3, rate = 7}]", "rate must be"),
     ],
@@ -84,3 +90,29 @@ def test_a_file_also_holds_the_flags_that_change_no_result(dino):
     assert dino("watch", "--config", "sub/a.toml", "--generations", 1).status == 0
     assert dino("train", "--config", "sub/a.toml", "--generations", 1, "--out", "b").status == 0
     assert sorted(Path().rglob("best.json")) == [Path("b/best.json"), Path("sub/a/best.json")]
+
+
+def test_paths_may_start_from_home(dino, monkeypatch, champion):
+    home = Path("home").resolve()
+    home.mkdir()
+    for name in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(name, str(home))
+    champion.save(home / "start.json")
+    Path("a.toml").write_text("out = '~/x'\nfrom = '~/start.json'\ngenerations = 1\nhz = 60")
+    assert dino("train", "--config", "a.toml", "--population", 2).status == 0
+    assert (home / "x/start.json").exists()
+    assert not Path("~").exists()
+
+
+def test_a_flag_wins_over_stored_changes(dino):
+    Path("a.toml").write_text("population = 4\nchanges = [{generation = 3, sigma = 1, rate = 1}]")
+    dino("train", "--config", "a.toml", "--generations", 1, "--sigma", 0.5, "--out", "a")
+    assert read_values(Path("a/settings.toml"))["changes"] == [{"generation": 3, "rate": 1}]
+    dino("train", "--resume", "a", "--rate", 0.3)
+    assert read_values(Path("a/settings.toml"))["changes"] == []
+
+
+@pytest.mark.parametrize("written", ["[144, 30, 60]", "'30, 60,144'", "'60 30 144 60'"])
+def test_rates_are_a_set_however_they_are_written(written):
+    Path("s.toml").write_text(f"hz = {written}")
+    assert Settings.from_values(read_values(Path("s.toml"))).hz == "30,60,144"

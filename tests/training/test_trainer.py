@@ -9,6 +9,7 @@ from game.training.drills import DRILL, DrillGround, choose_drills, worths
 from game.training.settings import Settings
 from game.training.trainer import Trainer
 from game.training.validation import validate
+from game.world.clocks import SCREEN_MIX
 from game.world.courses import Courses, course_seeds
 
 
@@ -72,8 +73,8 @@ def test_every_strategy_learns(values):
 def test_a_crash_drill_has_room_to_react_and_repeats_the_crash(champion, mutants):
     repeated = []
     for weights in mutants[30:50]:
-        drills = validate(Brain(champion.anatomy, weights), 7, 64, None)[1]
-        courses, lengths = DrillGround().cue(drills)
+        drills = validate(Brain(champion.anatomy, weights), 7, 64, None, "mixed")[1]
+        courses, lengths = DrillGround(SCREEN_MIX).cue(drills)
         for index in range(len(drills)):
             seen = ahead(courses[index : index + 1])[0]
             assert seen["distance"] >= 20 * seen["speed"]
