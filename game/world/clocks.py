@@ -10,8 +10,6 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
-from game.world.lanes import rule
-
 STANDARD = 0  # in place of a refresh rate: every frame lasts exactly STANDARD_DT
 STANDARD_DT = 1000 / 60
 # A throttled page gets 30 Hz. Our script paces a faster screen down to a frame in 6.8 ms.
@@ -46,7 +44,6 @@ ANY_SCREEN = (
 )
 
 
-@rule
 def tape_frames(screen_count: int) -> int:
     """The length of each screen's tape. Many screens share the memory of a few."""
     return min(_LONGEST_TAPE, _ALL_TAPES // screen_count)

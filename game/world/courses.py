@@ -14,6 +14,7 @@ from game.world.rules import CHROME, Rules
 from game.world.shapes import STANDARD_X
 
 _SCREEN_DRAW, _TAPE_DRAW, _DINO_X_DRAW = range(SETTING_DRAWS, SETTING_DRAWS + 3)
+_tape_frames = rule(tape_frames)  # here, so that reading settings need not load numba
 
 
 @dataclass(frozen=True)
@@ -83,7 +84,7 @@ def deal(seed: Any, is_real: NDArray[np.bool_]) -> tuple[Any, Any, Any]:
     """Which screen a seed is played on, the dino's x, and where on the tape it starts."""
     screen = _pick(seed, _SCREEN_DRAW, len(is_real))
     dino_x = STANDARD_X + is_real[screen] * (_pick(seed, _DINO_X_DRAW, 26) - STANDARD_X)
-    frames = tape_frames(len(is_real))
+    frames = _tape_frames(len(is_real))
     return screen, dino_x, screen * frames + _pick(seed, _TAPE_DRAW, frames)
 
 
