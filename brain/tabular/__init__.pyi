@@ -1,8 +1,8 @@
 from .exact import solve as solve
 from .examples import GRIDS as GRIDS
 from .examples import MODELS as MODELS
-from .files import read_grid as read_grid
 from .files import read_model as read_model
+from .grid_files import read_grid as read_grid
 from .grids import Grid as Grid
 from .iteration import q_value_iteration as q_value_iteration
 from .iteration import value_iteration as value_iteration

@@ -1,5 +1,6 @@
 """Q-learning: the model serves only as a simulator."""
 
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -7,7 +8,8 @@ from numpy.typing import NDArray
 
 from brain.compiling import compiled, inlined
 from brain.errors import InputError, check_choice, check_count, check_number
-from brain.tabular.exact import check_discount
+from brain.tabular.endings import REST, ends_under, pairs_of, resting
+from brain.tabular.exact import earned, solve
 from brain.tabular.model import MDP, State
 from brain.tabular.solution import Solution
 from brain.tabular.table import Floats, Indices, Table, best_value, q_from
@@ -54,7 +56,7 @@ class QLearner:
     def __init__(
         self,
         mdp: MDP,
-        discount: float = 0.95,
+        discount: float | None = None,
         *,
         exploration: str = "least-tried",
         epsilon: float = 0.2,
@@ -66,7 +68,8 @@ class QLearner:
         rng: int | np.random.Generator | None = None,
     ) -> None:
         self._table = table = mdp.table
-        discount = check_discount(mdp, discount)
+        discount = mdp.discount_or_own(discount)
+        self._exact = solve(mdp, 1) if discount == 1 else None  # it judges, and never teaches
         decay = (1 - discount or 0.01) if rate_decay is None else rate_decay
         self._plan = _Plan(
             discount,
@@ -106,18 +109,30 @@ class QLearner:
             self.steps += len(draws)
 
     def solution(self) -> Solution:
-        """Q as it stands. It has `converged` if a Bellman step proves it within 2% of exact."""
-        found, discount = (
-            Solution(self._table, self._q.copy(), self.steps, False),
-            self._plan.discount,
-        )
+        """Q as it stands. It has `converged` if it and its policy are proven within 2% of exact."""
+        discount = self._plan.discount
+        found = Solution(self._table, self._q.copy(), self.steps, False, discount)
+        if self._exact is not None:
+            return replace(found, converged=_is_near(found, self._exact))
         residual = abs(q_from(self._table, found.v, discount) - self._q).max(initial=0)
         allowed = CONVERGED_WITHIN * (1 - discount) * abs(self._q).max(initial=0)
-        return Solution(self._table, found.flat_q, self.steps, bool(residual <= allowed))
+        return replace(found, converged=bool(residual <= allowed))
+
+
+def _is_near(found: Solution, exact: Solution) -> bool:
+    """At a discount of 1 a Bellman step proves nothing, so compare."""
+    table, allowed = found.table, CONVERGED_WITHIN * abs(exact.flat_q).max(initial=0)
+    if abs(found.flat_q - exact.flat_q).max(initial=0) > allowed:
+        return False
+    policy = np.where(found.policy < 0, REST, table.first_pair[:-1] + found.policy)
+    policy[resting(table, pairs_of(table, policy))[0]] = REST
+    if not ends_under(table, policy).all():
+        return False
+    return bool(abs(earned(table, policy, 1) - found.v).max() <= allowed)
 
 
 def q_learning(
-    mdp: MDP, discount: float = 0.95, *, steps: int | None = None, **options: Any
+    mdp: MDP, discount: float | None = None, *, steps: int | None = None, **options: Any
 ) -> Solution:
     """One walk of a `QLearner`, which takes the `options`."""
     learner = QLearner(mdp, discount, **options)

@@ -9,6 +9,9 @@ from brain.compiling import compiled, inlined
 
 Floats = NDArray[np.float64]
 Indices = NDArray[np.int64]
+Mask = NDArray[np.bool_]
+
+_ROUNDING = 1e-14  # a sum below this share of its terms is 0
 
 
 class Table(NamedTuple):
@@ -35,6 +38,31 @@ class Table(NamedTuple):
     @property
     def pair_of_outcome(self) -> Indices:
         return np.arange(self.pair_count).repeat(np.diff(self.first_outcome))
+
+    def mean_rewards(self) -> Floats:
+        """By pair. Rewards that cancel give exactly 0."""
+        pairs, terms = self.pair_of_outcome, self.probability * self.reward
+        means, sizes = (np.bincount(pairs, t, self.pair_count) for t in (terms, abs(terms)))
+        return np.where(abs(means) > _ROUNDING * sizes, means, 0.0)
+
+    def paying(self, rewards: Floats) -> "Table":
+        """With one reward for all outcomes of a pair."""
+        return self._replace(reward=rewards.repeat(np.diff(self.first_outcome)))
+
+    def part(self, pairs: Mask, v: Floats, discount: float) -> "Table":
+        """Only these pairs and their states. A step to another state pays its `v`, and ends."""
+        counts = np.bincount(self.state_of_pair[pairs], minlength=self.state_count)
+        inside, lengths = counts > 0, np.diff(self.first_outcome)
+        kept = pairs.repeat(lengths)
+        targets, rewards = self.target[kept], self.reward[kept]
+        sums = rewards + np.where(inside, 0, discount * v)[targets]
+        return Table(
+            np.cumulative_sum(np.append(counts[inside], 0), include_initial=True),
+            np.cumulative_sum(lengths[pairs], include_initial=True),
+            np.where(inside, inside.cumsum() - 1, inside.sum())[targets],
+            self.probability[kept],
+            np.where(abs(sums) > _ROUNDING * abs(rewards), sums, 0.0),
+        )
 
 
 @inlined

@@ -7,7 +7,7 @@ from rich.text import Text
 
 from brain.errors import InputError, check_count, check_number
 from game.cli.flags import Json, Seed
-from game.cli.output import Output, printable, table_of
+from game.cli.output import Output, table_of
 from game.cli.solving import Method, effort, example_named, solved
 
 if TYPE_CHECKING:
@@ -21,7 +21,7 @@ def mdp(
     model: str = "three-states",
     /,
     *,
-    discount: str = "0.95",
+    discount: str | None = None,
     method: Method = "exact",
     seed: Seed = 0,
     json: Json = False,
@@ -30,15 +30,17 @@ def mdp(
 
     Args:
         model: A JSON file, or one-state, two-states or three-states.
-        discount: One or several, as in 0,0.5,0.9.
+        discount: One or several, as in 0,0.5,0.9. If left out, the file's own, or 0.95.
         seed: For q-learning.
     """
     from brain.tabular import MDP, MODELS, read_model
 
-    output, discounts = Output(json), _discounts(discount)
+    output, discounts = Output(json), None if discount is None else _discounts(discount)
     example = example_named(model, MODELS)
     process = MDP.from_transitions(MODELS[example]) if example else read_model(model)
-    solutions = {each: solved(process, each, method, seed) for each in discounts}
+    solutions = {
+        each: solved(process, each, method, seed) for each in discounts or [process.discount]
+    }
     _show_model(process, solutions, output)
     _show_winners(process, solutions, output)
     if len(process) > MOST_SHOWN_STATES:
@@ -72,13 +74,12 @@ def _show_model(mdp: "MDP", solutions: Mapping[float, "Solution"], output: Outpu
     headings = ["Chance", "Reward", *(f"Q at {discount}" for discount in solutions)]
     table = table_of(["State", "Action", "Next"], headings)
     for state, actions in enumerate(mdp.transitions()[:MOST_SHOWN_STATES]):
-        name = printable(mdp.name(state))
+        name = mdp.label(state)
         if not actions:
             table.add_row(name, "terminal")
         for action, outcomes in enumerate(actions[:MOST_SHOWN_ACTIONS]):
             lines = [
-                (printable(mdp.name(to)), f"{p:g}", f"{r:g}")
-                for to, p, r in outcomes[:MOST_SHOWN_OUTCOMES]
+                (mdp.label(to), f"{p:g}", f"{r:g}") for to, p, r in outcomes[:MOST_SHOWN_OUTCOMES]
             ]
             lines += [("...", "", "")] * (len(outcomes) > MOST_SHOWN_OUTCOMES)
             values = [
@@ -88,9 +89,7 @@ def _show_model(mdp: "MDP", solutions: Mapping[float, "Solution"], output: Outpu
                 for found in solutions.values()
             ]
             columns = ("\n".join(column) for column in zip(*lines, strict=True))
-            table.add_row(
-                "" if action else name, printable(mdp.name(state, action)), *columns, *values
-            )
+            table.add_row("" if action else name, mdp.label(state, action), *columns, *values)
         if len(actions) > MOST_SHOWN_ACTIONS:
             table.add_row("", "...")
     output.show(table)
@@ -100,9 +99,9 @@ def _show_winners(mdp: "MDP", solutions: Mapping[float, "Solution"], output: Out
     table = table_of(["State", *(f"Best at {discount}" for discount in solutions), ""])
     for state in range(min(len(mdp), MOST_SHOWN_STATES)):
         winners = [
-            ", ".join(printable(mdp.name(state, a)) for a in found.best_actions(state)) or "-"
+            ", ".join(mdp.label(state, a) for a in found.best_actions(state)) or "-"
             for found in solutions.values()
         ]
         note = Text("changes", "yellow") if len(set(winners)) > 1 else ""
-        table.add_row(printable(mdp.name(state)), *winners, note)
+        table.add_row(mdp.label(state), *winners, note)
     output.show(table)

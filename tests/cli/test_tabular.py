@@ -3,6 +3,9 @@ from pathlib import Path
 import pytest
 from PIL import Image
 
+from brain import InputError
+from brain.tabular import read_model, solve
+
 
 def test_mdp_compares_discounts(dino):
     result = dino("mdp", "three-states", "--discount", "0,0.5,0.9", "--json")
@@ -19,6 +22,42 @@ def test_a_model_s_names_stay_text(dino, method):
     out = dino("mdp", "m.json", "--method", method).out
     for words in (r"[red]a\x1b", "[/x], tie", "* 4.00", "terminal"):
         assert words in out
+
+
+@pytest.mark.parametrize(
+    "actions",
+    ['{"\\u009b\\n": [[S, 0.5, 1]]}', '{"\\u009b": [["x", 1]]}', '{"go": [[S, -1]]}', "5"],
+)
+def test_names_in_errors_stay_text(actions, tmp_path):
+    (path := tmp_path / "m.json").write_text(f"{{S: {actions}}}".replace("S", '"\\u001b[2J"'))
+    with pytest.raises(InputError, match=r"state \\x1b\[2J") as error:
+        solve(read_model(path), 1)
+    assert str(error.value).isprintable()
+
+
+def test_a_model_s_own_discount_yields_to_the_flag(dino):
+    Path("m.json").write_text('{"discount": 0.5, "transitions": [[[[0, 1]]]]}')
+    assert dino("mdp", "m.json", "--json").json()["runs"][0]["v"] == [2]
+    assert dino("mdp", "m.json", "--json", "--discount", "0").json()["runs"][0]["v"] == [1]
+
+
+def test_the_textbook_world_is_built_in_and_can_be_made_with_flags(dino):
+    result = dino("grid", "4x3", "--json")
+    assert "0.812 │ 0.868 │ 0.918" in result.err
+    assert result.json()["v"][1][1] is None
+    Path("g.txt").write_text(". . . 1\n. # . -1\n. . . .")
+    flags = "--discount 1 --slip 0.1 --bump --step-cost 0.04 --terminal-goal --terminal-pits"
+    assert dino("grid", "g.txt", *flags.split(), "--json").json() == result.json()
+    assert dino("grid", "4x3", "--step-cost", "0", "--json").json()["v"][0][0] == pytest.approx(1)
+
+
+def test_a_plot_replaces_a_file_only_by_force(dino):
+    Path("g.svg").write_text("mine")
+    result = dino("grid", "4x3", "--plot", "g.svg")
+    assert (result.status, result.out, Path("g.svg").read_text()) == (2, "", "mine")
+    assert "--force" in result.err
+    assert dino("grid", "4x3", "--plot", "g.svg", "--force").status == 0
+    assert "exit" in Path("g.svg").read_text("utf-8")
 
 
 def test_a_narrow_terminal_cuts_no_number(dino, monkeypatch):

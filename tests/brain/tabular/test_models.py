@@ -1,9 +1,10 @@
 import math
 
+import numpy as np
 import pytest
 
 from brain import InputError
-from brain.tabular import MDP, Grid, read_grid, read_model, solve
+from brain.tabular import GRIDS, MDP, Grid, read_grid, read_model, solve
 from brain.tabular.grids import short
 
 
@@ -78,6 +79,8 @@ def test_model_files(tmp_path):
     "text",
     [
         "0,-1.5,0\n0,0,0\n100,0,0",
+        "0.0,-1.5,0.0,\n0.0,0.0,0.0,\n100.0,0.0,0.0,\n",
+        "0,\t-1.5,\t0\n0,\t0,\t0\n100,\t0,\t0",
         "0,-1.5,0,\n0,0,0,\n100,0,0,\n,,,\n",
         "\ufeff;-1,5;\r\n;;\r\n100;;\r\n\r\n",
         "sep=;\n;-1.5;\n;;\n1E2;;",
@@ -101,6 +104,24 @@ def test_grids_as_people_save_them(tmp_path, text):
         ("1;1,000", "a fraction or thousands"),
         ("1,5;1.000", "a fraction or thousands"),
         ("\n \n", "no cells"),
+        ("-1,-1,1,\n-1,-1,-1,", "column 4 is all blank"),
+        ("0,,1,\n0,0,0,", "column 4 is all blank"),
+        (",,1\n,-1,\n,,\n,,", "line 3 is all blank"),
+        ("-1,1\n-1,-1\n,", "line 3 is all blank"),
+        (",,\n,0,1\n,0,0", "line 1 is all blank"),
+        (",0,1\n0,0,5\n1,0,0", "header or an index"),
+        ('"","1","2"\n"1",0,5\n"2",0,0', "header or an index"),
+        ("0,1,2\n0,0,5", "header or an index"),
+        ("0,0,5\n1,0,0\n2,0,0", "header or an index"),
+        ("0110\n0000", "line 1, cell 1: '0110' looks like several cells"),
+        ("1001\n1111", "looks like several cells"),
+        ("..#.", "looks like several cells"),
+        ("1\t\t\n\t2", "ragged: line 2 has 2 cells"),
+        ("\t1,2\n\t3,4", "use only one"),
+        ("My maze\n0,0,1", "line 1, cell 1: .* no title"),
+        ("slipp = 0.1\n0 1", "line 1: .* did you mean 'slip'"),
+        ("slip = 0.7\n0 1", r"grid\.csv: slip"),
+        ("0 [#]", "cell 2"),
     ],
 )
 def test_a_bad_grid_is_told_where_and_why(tmp_path, text, message):
@@ -109,7 +130,45 @@ def test_a_bad_grid_is_told_where_and_why(tmp_path, text, message):
         read_grid(path)
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "discount = 1\nslip = 0.1\nstep_cost = 0.04\nbump=true\n\n. . . [1]\n. # . [-1]\n. . . .",
+        "Discount=1;;;\nSlip=0,1;;;\nStep cost=0,04;;;\nBump=TRUE;;;\n;;;[1]\n;#;;[-1]\n0;;;",
+    ],
+)
+def test_a_file_can_hold_the_textbook_world(tmp_path, text):
+    (path := tmp_path / "grid.csv").write_text(text)
+    mdp = read_grid(path).mdp
+    assert (mdp.transitions(), mdp.discount) == (GRIDS["4x3"].mdp.transitions(), 1)
+    assert read_grid(path, 0, step_cost=2).mdp.transitions()[0][1] == [(1, 1, -2)]
+
+
+def test_no_key_of_a_model_file_is_dropped(tmp_path):
+    path, model = tmp_path / "model.json", '"transitions": [[[[0, 1]]]]'
+    path.write_text(f'{{{model}, "Discount": 0.5, "name": "one"}}')
+    assert solve(read_model(path)).v[0] == 2
+    assert solve(read_model(path), 0).v[0] == 1
+    for extra, message in [('"rewards": [1]', "'rewards' would be"), ('"discount": 2', "0 to 1")]:
+        path.write_text(f"{{{model}, {extra}}}")
+        with pytest.raises(InputError, match=message):
+            read_model(path)
+
+
+@pytest.mark.parametrize("chances", [(0.1, 0.9), (1 / 3,) * 3])
+def test_float32_chances_neither_leak_nor_gain(chances):
+    stay = [(0, chance, 0) for chance in np.float32(chances)]
+    mdp = MDP.from_transitions([[stay, [(1, 5)]], []])
+    assert solve(mdp, 1).q[0] == pytest.approx([5, 5], abs=1e-12)
+
+
 def test_bad_grids():
+    with pytest.raises(InputError, match=r"cell \(1, 0\) is a wall"):
+        Grid([[0, 1]], walls={(1, 0)})
+    with pytest.raises(InputError, match=r"cell \(-1, 0\) is outside"):
+        Grid([[0, 1]], exits=[(-1, 0)])
+    with pytest.raises(InputError, match="shape of the grid"):
+        Grid([[0, 1, 0]], exits=[[True, False]])
     with pytest.raises(InputError, match="slip"):
         Grid([[1]], slip=0.6)
     with pytest.raises(InputError, match=r"cell \(2, 0\) is outside"):
