@@ -5,5 +5,7 @@ from .errors import InputError as InputError
 from .errors import OrderError as OrderError
 from .evolution import Genome as Genome
 from .evolution import Population as Population
+from .graph import Graph as Graph
+from .graph_layout import GraphLayout as GraphLayout
 from .network import Inspection as Inspection
 from .network import Network as Network

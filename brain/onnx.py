@@ -1,4 +1,4 @@
-"""A network as an ONNX model. Needs the `onnx` package."""
+"""A network or a graph as an ONNX model. Needs the `onnx` package."""
 
 import json
 from dataclasses import dataclass, field
@@ -6,10 +6,12 @@ from typing import Any, Self
 
 import numpy as np
 import onnx
+from numpy.typing import ArrayLike
 from onnx import TensorProto, helper, numpy_helper
 
 from brain.activations import ELEMENTWISE
-from brain.errors import check_finite
+from brain.errors import InputError, check_finite
+from brain.graph import Graph
 from brain.network import Network
 from brain.tracing import Traced
 
@@ -57,18 +59,19 @@ class _Tensor(Traced):
         return self.graph.node(_OPERATORS[operation], *operands)
 
 
-def to_onnx(network: Network) -> onnx.ModelProto:
+def to_onnx(network: Network | Graph) -> onnx.ModelProto:
     """A float32 model from "input", (batch, inputs), to "output", (batch, outputs)."""
     graph = _Graph()
-    values = _Tensor(graph, "input")
-    activations = [network.activation] * (len(network.sizes) - 2) + [network.output_activation]
-    for (matrix, biases), name in zip(network.layers(), activations, strict=True):
-        sums = graph.node("Gemm", values, matrix, biases, transB=1)
-        values = graph.node("Softmax", sums) if name == "softmax" else ELEMENTWISE[name].value(sums)
+    if isinstance(network, Graph):
+        widths = network.layout.inputs, network.layout.outputs
+        _write_nodes(network, _Tensor(graph, "input"))
+    else:
+        widths = network.sizes[0], network.sizes[-1]
+        _write_layers(network, _Tensor(graph, "input"))
     graph.nodes[-1].output[0] = "output"
     inputs, outputs = (
         [helper.make_tensor_value_info(name, TensorProto.FLOAT, ["batch", width])]
-        for name, width in (("input", network.sizes[0]), ("output", network.sizes[-1]))
+        for name, width in zip(("input", "output"), widths, strict=True)
     )
     model = helper.make_model(
         helper.make_graph(graph.nodes, "network", inputs, outputs, graph.constants),
@@ -80,3 +83,31 @@ def to_onnx(network: Network) -> onnx.ModelProto:
         model, {key: json.dumps(value) for key, value in network.metadata.items()}
     )
     return model
+
+
+def _write_layers(network: Network, values: _Tensor) -> None:
+    activations = [network.activation] * (len(network.sizes) - 2) + [network.output_activation]
+    for (matrix, biases), name in zip(network.layers(), activations, strict=True):
+        values = _dense(values, matrix, biases, name)
+
+
+def _write_nodes(network: Graph, values: _Tensor) -> None:
+    """Each hidden node is a layer of one unit, which joins the values that later ones read."""
+    if network.has_loops:
+        raise InputError("a graph with loops cannot be exported as ONNX, since it needs a memory")
+    layout, (hidden, weights, _) = network.layout, network.in_use().genome
+    biases, links = weights[:, layout.inputs], np.delete(weights, layout.inputs, axis=1)
+    count, outputs = int(np.count_nonzero(hidden)), slice(layout.max_hidden, None)
+    for node in range(count):
+        matrix = links[[node], : layout.inputs + node]
+        unit = _dense(values, matrix, biases[[node]], layout.activation)
+        values = values.graph.node("Concat", values, unit, axis=1)
+    matrix = links[outputs, : layout.inputs + count]
+    _dense(values, matrix, biases[outputs], layout.output_activation)
+
+
+def _dense(values: _Tensor, matrix: ArrayLike, biases: ArrayLike, activation: str) -> Any:
+    sums = values.graph.node("Gemm", values, matrix, biases, transB=1)
+    if activation == "softmax":
+        return values.graph.node("Softmax", sums)
+    return ELEMENTWISE[activation].value(sums)

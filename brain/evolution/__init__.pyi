@@ -7,6 +7,7 @@ from .mirrored import EvolutionStrategy as EvolutionStrategy
 from .mutation import Gaussian as Gaussian
 from .mutation import Mutation as Mutation
 from .mutation import Uniform as Uniform
+from .neat import Neat as Neat
 from .population import Genome as Genome
 from .population import Player as Player
 from .population import Population as Population

@@ -1,0 +1,175 @@
+"""NEAT: evolution of a network's shape along with its weights (Stanley and Miikkulainen, 2002)."""
+
+import math
+from collections.abc import Iterator
+
+import numpy as np
+from numpy.random import Generator
+from numpy.typing import ArrayLike, NDArray
+
+from brain.errors import InputError, check_count, check_finite, check_number
+from brain.evolution.alignment import Alignment
+from brain.evolution.growth import NodeIds, add_link, add_node, disable_link
+from brain.evolution.mutation import Gaussian, Mutation
+from brain.evolution.strategy import Fitness, Genes, Indices, Strategy, ranking
+from brain.graph_layout import Genomes, GraphLayout
+
+FIRST_THRESHOLD, LEAST_THRESHOLD, THRESHOLD_STEP = 3.0, 0.3, 1.1
+PROTECTED_SPECIES = 2  # the best so many never die of stagnation
+SMALLEST_WITH_ELITE = 5
+OTHER_SPECIES_MATE = 0.001
+MAX_WEIGHT = 100.0
+
+
+class Neat(Strategy):
+    """Evolves graphs, each a row of `layout`. `initial` is a number of minimal graphs, or rows.
+
+    `species` has each member's species, whose id lasts for as long as it lives, and `mates` each
+    member's second parent, or -1. Members within `threshold` of each other are of one species, and
+    it moves so as to keep about `target_species`. One that has not beaten its own record for
+    `stagnation` generations dies out. In each, the `survivors` share may breed and the `elites`
+    share is kept unchanged. `crossover`, `add_link`, `add_node` and `disable_link` are chances for
+    each child, and `mutation` varies its weights.
+    """
+
+    _stored = (
+        "mates",
+        "species",
+        "threshold",
+        "_records",
+        "_stalled",
+        "_next_species",
+        "_next_node",
+    )
+
+    def __init__(
+        self,
+        layout: GraphLayout,
+        initial: int | ArrayLike = 150,
+        *,
+        mutation: Mutation | None = None,
+        crossover: float = 0.75,
+        add_link: float = 0.3,
+        add_node: float = 0.1,
+        disable_link: float = 0.05,
+        target_species: int = 8,
+        stagnation: int = 15,
+        survivors: float = 0.2,
+        elites: float = 0.05,
+        rng: int | Generator | None = None,
+    ) -> None:
+        rng = np.random.default_rng(rng)
+        if np.isscalar(initial):
+            initial = layout.minimal(check_count("the population", initial, 2), rng)
+        super().__init__(layout.check_rows(initial), rng)
+        self.layout = layout
+        self.mutation = mutation or Gaussian(0.5, 0.8, spread=0.8)
+        self.crossover = check_number("crossover", crossover, 0, 1)
+        self.add_link = check_number("add_link", add_link, 0, 1)
+        self.add_node = check_number("add_node", add_node, 0, 1)
+        self.disable_link = check_number("disable_link", disable_link, 0, 1)
+        self.target_species = check_count("target_species", target_species)
+        self.stagnation = check_count("stagnation", stagnation)
+        self.survivors = check_number("survivors", survivors, 0, 1)
+        self.elites = check_number("elites", elites, 0, 1)
+
+        size = len(self._population)
+        self.mates, self.species = np.full(size, -1), np.zeros(size, np.int64)
+        self.threshold = FIRST_THRESHOLD
+        # Each member carries its species' best fitness, and the generations since that was set.
+        self._records, self._stalled = np.full(size, -np.inf), np.zeros(size, np.int64)
+        self._next_species = 1
+        self._next_node = int(layout.ids(layout.unpack(self._population).hidden).max()) + 1
+
+    def _breed(self, population: Genes, fitness: Fitness, rng: Generator) -> tuple[Genes, Indices]:
+        order = ranking(fitness)
+        groups = [order[self.species[order] == name] for name in np.unique(self.species)]
+        leaders = np.array([group[0] for group in groups])
+        records = np.maximum(self._records[leaders], fitness[leaders])
+        stalled = np.where(records > self._records[leaders], 0, self._stalled[leaders] + 1)
+        alive = stalled < self.stagnation
+        alive[ranking(fitness[leaders])[:PROTECTED_SPECIES]] = True
+
+        counts = _offspring(fitness, groups, alive)
+        families = (self._pair(*pair, fitness, rng) for pair in zip(groups, counts, strict=True))
+        parents, mates, is_elite = map(np.concatenate, zip(*families, strict=True))
+        genomes = self.layout.unpack(population)
+        children = Alignment(self.layout, genomes).cross(parents, mates, rng)
+        self._mutate(children, np.flatnonzero(~is_elite), rng)
+
+        leaders, records, stalled = (part[counts > 0] for part in (leaders, records, stalled))
+        joined = self._speciate(children, genomes.select(leaders))
+        founded = max(int(joined.max()) + 1 - len(leaders), 0)
+        names = np.append(self.species[leaders], self._next_species + np.arange(founded))
+        self.mates, self.species = mates, names[joined]
+        self._records = np.append(records, np.full(founded, -np.inf))[joined]
+        self._stalled = np.append(stalled, np.zeros(founded, np.int64))[joined]
+        self._next_species += founded
+        step = THRESHOLD_STEP ** int(np.sign(len(np.unique(joined)) - self.target_species))
+        self.threshold = max(self.threshold * step, LEAST_THRESHOLD)
+        return self.layout.pack(children), parents
+
+    def _pair(
+        self, group: Indices, count: int, fitness: Fitness, rng: Generator
+    ) -> tuple[Indices, Indices, NDArray[np.bool_]]:
+        """The fitter parent and the mate of a species' children, and which are its elites."""
+        pool = group[: max(1, math.ceil(self.survivors * len(group)))]
+        first, second = pool[rng.integers(len(pool), size=(2, count))]
+        strangers = rng.integers(len(fitness), size=count)
+        second = np.where(rng.random(count) < OTHER_SPECIES_MATE, strangers, second)
+        second = np.where(rng.random(count) < self.crossover, second, first)
+        parents = np.where(fitness[second] > fitness[first], second, first)
+        mates = np.where(first == second, -1, first + second - parents)
+        keeps_elites = count >= SMALLEST_WITH_ELITE or fitness[group[0]] == fitness.max()
+        elites = group[: math.ceil(self.elites * count) if keeps_elites else 0]
+        parents[: len(elites)], mates[: len(elites)] = elites, -1
+        return parents, mates, np.arange(count) < len(elites)
+
+    def _mutate(self, children: Genomes, members: Indices, rng: Generator) -> None:
+        def chosen(chance: float) -> Iterator[Genomes]:
+            return map(children.select, members[rng.random(len(members)) < chance])
+
+        if len(members):
+            children.weights[members] = self._varied(children.weights[members], rng)
+        for genome in chosen(self.disable_link):
+            disable_link(self.layout, genome, rng)
+        new_ids = NodeIds(self._next_node)
+        for genome in chosen(self.add_node):
+            add_node(self.layout, genome, rng, new_ids)
+        for genome in chosen(self.add_link):
+            add_link(self.layout, genome, rng)
+        self._next_node = new_ids.next
+
+    def _varied(self, weights: Genes, rng: Generator) -> Genes:
+        """The mutation sees only the places at which some child has a gene."""
+        places = weights.any(axis=0)
+        genes = np.ascontiguousarray(weights[:, places])
+        varied = check_finite("what the mutation returns", self.mutation(genes.copy(), rng))
+        if varied.shape != genes.shape:
+            raise InputError(f"the mutation must return shape {genes.shape}, not {varied.shape}")
+        weights[:, places] = varied.clip(-MAX_WEIGHT, MAX_WEIGHT) * (genes != 0)
+        return weights
+
+    def _speciate(self, children: Genomes, leaders: Genomes) -> Indices:
+        """Each child joins the first leader that it is near, or else leads a new species."""
+        size, old = len(children.hidden), len(leaders.hidden)
+        everyone = Genomes._make(map(np.concatenate, zip(children, leaders, strict=True)))
+        alignment, joined, number = Alignment(self.layout, everyone), np.full(size, -1), 0
+        while (left := joined < 0).any():
+            leader = size + number if number < old else int(left.argmax())
+            joined[left & (alignment.distances(leader)[:size] < self.threshold)] = number
+            number += 1
+        return joined
+
+
+def _offspring(fitness: Fitness, groups: list[Indices], alive: NDArray[np.bool_]) -> Indices:
+    """Children for each species, in proportion to its members' fitness, which they share.
+
+    Fitness counts by the square of its rank, so that neither its zero nor its scale matters.
+    """
+    ranks = np.searchsorted(np.sort(fitness), fitness, side="right") / len(fitness)
+    shares = np.array([(ranks[group] ** 2).mean() for group in groups]) * alive
+    bounds = np.rint(shares.cumsum() / shares.sum() * (len(fitness) - 1)).astype(np.intp)
+    counts: Indices = np.diff(bounds, prepend=0)
+    counts[np.argmax([fitness[group[0]] for group in groups])] += 1  # the fittest is never lost
+    return counts
