@@ -64,8 +64,8 @@ def check_folder(path: Path) -> None:
 
 
 def read_text(path: PathLike, limit: int = MAX_FILE_BYTES) -> str:
-    check_size(path, Path(path).stat().st_size, limit)
-    with Path(path).open("rb") as file:  # a pipe or a device has no size
+    with Path(path).open("rb") as file:
+        check_size(path, os.fstat(file.fileno()).st_size, limit)  # a pipe or a device has no size
         return decode_text(path, file.read(limit + 1), limit)
 
 

@@ -12,6 +12,7 @@ WRITERS = {
     "teach": "teach trace.json.gz --epochs 1 --out old.json",
     "qlearn": "qlearn --steps 1 --out old.json",
     "export": "export --out old.js",
+    "grid": "grid 4x3 --plot old.png",
 }
 writers = pytest.mark.parametrize("words", [line.split() for line in WRITERS.values()], ids=WRITERS)
 
