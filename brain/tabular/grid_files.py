@@ -170,9 +170,11 @@ def _check_unlabelled(cells: list[list[str]]) -> None:
     """Pandas and R number the rows and columns that they save."""
     top, left = cells[0], [row[0] for row in cells]
     has_corner = top[0] == "" and _counts(top[1:], 1, (0, 1)) and _counts(left[1:], 1, (0, 1))
+    # `0,1` alone is a likely row of rewards, but not above rows of `0.0`.
+    least = 2 if any(cell.endswith(".0") for cell in cells[-1]) else 3
     for place, is_numbered in (
         ("row and column number", has_corner and len(top) + len(left) > 4),
-        ("row numbers", len(left) > 1 and _counts(top, 3, (0,))),
+        ("row numbers", len(left) > 1 and _counts(top, least, (0,))),
         ("column numbers", len(top) > 1 and _counts(left, 3, (0,))),
     ):
         if is_numbered:

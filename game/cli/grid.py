@@ -40,8 +40,7 @@ def grid(
     """Solve a grid world and print its policy, or watch a dino learn it.
 
     Args:
-        world: 4x3, 5x3, 10x5 or 10x5-slippery, or a text or CSV file with a table of rewards, in
-            which `#` is a wall and `[-1]` an exit.
+        world: 4x3, 5x3, 10x5, 10x5-slippery, or a file of rewards (# is a wall, [-1] an exit).
         discount: What a reward one step later counts for. If left out, the world's own, or 0.95.
         slip: The chance of slipping to each side, up to 0.5.
         step_cost: What every move costs.

@@ -111,6 +111,7 @@ def test_grids_as_people_save_them(tmp_path, text):
         (",,\n,0,1\n,0,0", "line 1 is all blank"),
         (",0,1\n0,0,5\n1,0,0", "header or an index"),
         ('"","1","2"\n"1",0,5\n"2",0,0', "header or an index"),
+        ("0,1\n0.0,5.0", "header or an index"),
         ("0,1,2\n0,0,5", "header or an index"),
         ("0,0,5\n1,0,0\n2,0,0", "header or an index"),
         ("0110\n0000", "line 1, cell 1: '0110' looks like several cells"),
