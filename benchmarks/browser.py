@@ -17,13 +17,13 @@ from pathlib import Path
 import numpy as np
 from common import row
 
-from game.arena.brains import Brain
-from game.arena.evaluation import judge
 from game.browser.driver import board, dino_page
 from game.browser.finding import find_browser
+from game.browser.runs import Plan, browser_runs
 from game.browser.screens import play_on_screen, refreshes
 from game.browser.script import pilot_script
-from game.browser.trials import Plan, trials
+from game.evaluation.survival import evaluate_policy
+from game.policies.mlp import Brain
 from game.training.settings import Settings
 from game.training.trainer import Trainer
 from game.world.clocks import clock_tape
@@ -42,7 +42,7 @@ SKIP_DRAWING = """() => {
 
 async def play(brain, **plan):
     plan = Plan(find_browser(), headless=True, **plan)
-    return [trial async for trial in trials(brain, "benchmark", plan, lambda standing: None)]
+    return [run async for run in browser_runs(brain, "benchmark", plan, lambda standing: None)]
 
 
 def clock(times):
@@ -62,7 +62,7 @@ async def measure(name, brain):
         good == 20,
     )
     courses = {hz: Courses.from_seeds(course_seeds(0, 1000), (hz,)) for hz in (60, 120, 144)}
-    shares = [judge(brain, courses[hz], 167 * hz).survival for hz in courses]
+    shares = [evaluate_policy(brain, courses[hz], 167 * hz).survival for hz in courses]
     result = ", ".join(f"{share:.1%}" for share in shares)
     row(f"{name}: 167 s at 60, 120, 144 Hz, simulated", result, "99%", min(shares) >= 0.99)
     runs = await play(brain, fast=False, runs=3, frames=180 * 60, seed=None)

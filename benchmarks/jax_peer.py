@@ -21,15 +21,15 @@ import jax.numpy as jnp
 import numpy as np
 from jax import lax
 
-from game.arena.anatomy import DEFAULT_ANATOMY
-from game.arena.film import film
-from game.arena.players import actions_on
+from game.engine.rollout import roll_out
+from game.policies.interface import keys_on
+from game.policies.mlp import MlpSpec
 from game.world.courses import Courses
 from game.world.dino import new_dinos
 
 jax.config.update("jax_enable_x64", True)  # the velocity needs doubles
 
-SIZES = DEFAULT_ANATOMY.sizes
+SIZES = MlpSpec().sizes
 SCALES = {"distance": 600, "width": 75, "height": 50, "clearance": 50, "speed": 13}
 STRIDE = 50  # frames between counts of the living
 WIDTHS = (96, 32, 8, 1)  # shapes are fixed in JAX, so the living move to arrays of these sizes
@@ -38,8 +38,8 @@ WIDTHS = (96, 32, 8, 1)  # shapes are fixed in JAX, so the living move to arrays
 def lay_out(champion, seed, frames):
     """The per-frame values of a course that `champion` survives."""
     course = Courses.from_seeds([seed])
-    actions = actions_on(course, [champion], frames)
-    track = film(new_dinos(1), course, actions).frames
+    actions = keys_on(course, [champion], frames)
+    track = roll_out(new_dinos(1), course, actions).frames
     assert len(track) == frames
     seen = np.stack([track[name] / scale for name, scale in SCALES.items()], axis=1)
     return (

@@ -15,10 +15,9 @@ from common import best_seconds, one_core, row
 
 import game
 from brain.evolution import Gaussian
-from game.arena.anatomy import Anatomy
-from game.arena.brains import Brain
-from game.arena.players import actions_on
-from game.arena.races import race
+from game.engine.batches import run_batch
+from game.policies.interface import keys_on
+from game.policies.mlp import Brain, MlpSpec
 from game.world.clocks import SCREEN_MIX
 from game.world.courses import Courses
 from game.world.rules import CHROME, Rules
@@ -62,37 +61,37 @@ def against_jax():
     row("The same on two threads", f"{one / two:.2f}x one thread", "1.8x", one / two >= 1.8)
 
 
-def speed(label, anatomy, weights, courses, frames):
+def speed(label, spec, weights, courses, frames):
     def job():
-        return race(anatomy, weights, courses, frames, threads=1)
+        return run_batch(spec, weights, courses, frames, threads=1)
 
     (seconds,) = best_seconds(job, rounds=2)
     row(label, f"{job()['frames'].sum() / seconds / 1e6:.1f} M steps/s")
 
 
 def other_sizes():
-    anatomy, course = CHAMPION.anatomy, Courses.from_seeds([SEED])
+    spec, course = CHAMPION.spec, Courses.from_seeds([SEED])
     for count in (10, 200, 2000, 100_000):
-        speed(f"{count:,} brains on one course", anatomy, copies(count), course, 3000)
+        speed(f"{count:,} brains on one course", spec, copies(count), course, 3000)
     for label, screens, rules in (
         ("at 144 Hz", (144,), CHROME),
         ("with a delay and noise", (0,), Rules(delay=17.0, jitter=17.0, noise=0.002)),
     ):
         speed(
             f"2,000 brains {label}",
-            anatomy,
+            spec,
             copies(2000),
             Courses.from_seeds([SEED], screens, rules),
             3000,
         )
     mixed = Courses.from_seeds(range(10_000), SCREEN_MIX)
-    speed("One brain on 10,000 courses, mixed screens", anatomy, copies(1), mixed, 5000)
-    speed("One brain for 10 million frames", anatomy, CHAMPION.weights[None], course, 10**7)
-    (actions,) = actions_on(course, [CHAMPION], 100_000)
+    speed("One brain on 10,000 courses, mixed screens", spec, copies(1), mixed, 5000)
+    speed("One brain for 10 million frames", spec, CHAMPION.weights[None], course, 10**7)
+    (actions,) = keys_on(course, [CHAMPION], 100_000)
     for other in (
-        Anatomy(hidden=()),
-        Anatomy(hidden=(16, 16), activation="tanh"),
-        Anatomy(hidden=(64, 64)),
+        MlpSpec(hidden=()),
+        MlpSpec(hidden=(16, 16), activation="tanh"),
+        MlpSpec(hidden=(64, 64)),
     ):
         weights = other.network().random_weights(2000, 0).astype(np.float32)
         speed(f"2,000 newborn {list(other.sizes)} {other.activation}", other, weights, course, 3000)

@@ -29,7 +29,7 @@ def with_neat(seed):
         gymnasium.make("game.env:Dino-v0").unwrapped,
     )
 
-    def judge(genomes, _):
+    def evaluate_policy(genomes, _):
         for _, genome in genomes:
             activate = neat.nn.FeedForwardNetwork.create(genome, config).activate
             (seen, _), genome.fitness, crashed = env.reset(seed=course), 0, False
@@ -43,7 +43,7 @@ def with_neat(seed):
     yield None
     best = []
     for course in itertools.count(seed * 10**6):  # noqa: B007
-        population.run(judge, 1)
+        population.run(evaluate_policy, 1)
         network = neat.nn.FeedForwardNetwork.create(best[0], config)
         yield neat_crashes(network) if best[0].fitness == FRAMES else None
 

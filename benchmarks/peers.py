@@ -23,8 +23,7 @@ import numpy as np
 from common import one_core, row
 
 import game
-from game.arena.anatomy import DEFAULT_ANATOMY
-from game.arena.brains import Brain
+from game.policies.mlp import Brain, MlpSpec
 from game.training.settings import Settings
 from game.training.trainer import Trainer
 from game.world.courses import Courses, course_seeds
@@ -40,8 +39,8 @@ def passes(crashes_on):
 
 
 def our_crashes(weights):
-    brain = Brain(DEFAULT_ANATOMY, np.asarray(weights, np.float32))
-    return lambda seeds: brain.race(Courses.from_seeds(seeds), EXAM_FRAMES, 1)["crashed"].sum()
+    brain = Brain(MlpSpec(), np.asarray(weights, np.float32))
+    return lambda seeds: brain.run(Courses.from_seeds(seeds), EXAM_FRAMES, 1)["crashed"].sum()
 
 
 def seconds_to_pass(generations, cut_off=CUT_OFF):
@@ -89,7 +88,7 @@ def evosax_strategy(name, deviation):
     import optax
     from evosax import algorithms
 
-    solution = np.zeros(DEFAULT_ANATOMY.parameter_count, np.float32)
+    solution = np.zeros(MlpSpec().parameter_count, np.float32)
     options = {"population_size": POPULATION, "solution": solution}
     if name == "SimpleGA":
         strategy = algorithms.SimpleGA(**options, std_schedule=optax.constant_schedule(deviation))
@@ -119,7 +118,7 @@ def with_evosax(name, deviation, seed):
     import jax
 
     pool, (start, play) = tracks(), evosax_strategy(name, deviation)
-    first = DEFAULT_ANATOMY.network().random_weights(POPULATION, seed).astype(np.float32)
+    first = MlpSpec().network().random_weights(POPULATION, seed).astype(np.float32)
     key, rng = jax.random.key(seed), np.random.default_rng(seed)
     state = start(key, first)
     for generation in itertools.count(-2):

@@ -82,7 +82,7 @@ def arc(folder, seed):
     """The seconds that automatic speed takes to show a run to its end, on a clock of our own."""
     session, ticks = Session(new_run(folder, seed=seed), "auto"), 0
     while not session.is_finished:
-        waiting = not session.showing or session.showing.is_over
+        waiting = not session.playback or session.playback.is_over
         session.update(1 / 60)
         time.sleep(waiting / 60)  # the trainer works in real time
         ticks += 1

@@ -1,6 +1,7 @@
 """Compiling with numba, through a disk cache that cannot go stale."""
 
 import hashlib
+import re
 import sys
 from collections.abc import Callable
 from contextlib import suppress
@@ -14,6 +15,8 @@ from numba.extending import register_jitable
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
+_IMPORT = re.compile(rb"^from ([\w.]+) import", re.MULTILINE)
+
 
 def compiled(function: Function, *constants: object) -> Function:
     """Compile `function` at its first call. It runs without the GIL.
@@ -22,8 +25,7 @@ def compiled(function: Function, *constants: object) -> Function:
     after all the source that the function could inline, and after the `constants` that it closes
     over. Close over plain values only: a function among them would defeat the cache.
     """
-    packages = sorted({"brain", function.__module__.partition(".")[0]})
-    identity = repr((constants, [source_digest(package) for package in packages]))
+    identity = repr((constants, source_digest(function.__module__)))
     function.__qualname__ = f"{function.__name__}_{_digest(identity.encode())}"
     dispatcher = numba.njit(
         function, nogil=True, error_model="numpy", fastmath=False, no_cfunc_wrapper=True
@@ -34,27 +36,44 @@ def compiled(function: Function, *constants: object) -> Function:
 
 
 class _OptionalCache(FunctionCache):  # type: ignore[misc]
-    """What `enable_caching` sets, except that a full disk is no reason to fail."""
+    """What `enable_caching` sets, except that a damaged entry or a full disk only costs time."""
+
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        try:
+            return super().load_overload(signature, context)
+        except Exception:  # unpickling a damaged file raises a dozen kinds
+            with suppress(OSError):
+                self.flush()
+            return None
 
     def save_overload(self, signature: Any, data: Any) -> None:
-        with suppress(OSError):
+        with suppress(Exception):  # it reads the index too, which may still be damaged
             super().save_overload(signature, data)
 
 
 def inlined(function: Function) -> Function:
-    """Let compiled code inline `function`. It stays callable from Python."""
-    return cast(Function, register_jitable(forceinline=True, error_model="numpy")(function))
+    """Let compiled code inline `function`, with exact arithmetic. It stays callable from Python."""
+    inlinable = register_jitable(forceinline=True, fastmath=False, error_model="numpy")
+    return cast(Function, inlinable(function))
 
 
 @cache
-def source_digest(package: str) -> str:
-    """Call it on import if compiling comes later, for by then the files may have been edited."""
-    files = sorted(Path(sys.modules[package].__path__[0]).rglob("*.py"))
-    return _digest(b"".join(file.read_bytes() for file in files))
+def source_digest(module: str) -> str:
+    """Of a module and all that it imports from `brain` or its own package, directly or not.
+
+    Call it on import if compiling comes later, for by then the files may have been edited.
+    """
+    packages, modules = {"brain", module.partition(".")[0]}, [module]
+    for name in modules:
+        imported = (found.decode() for found in _IMPORT.findall(_source(name)))
+        modules += {each for each in imported if each.partition(".")[0] in packages} - {*modules}
+    return _digest(b"".join(map(_source, sorted(modules))))
+
+
+@cache
+def _source(module: str) -> bytes:
+    return Path(str(sys.modules[module].__file__)).read_bytes()
 
 
 def _digest(data: bytes) -> str:
     return hashlib.sha256(data).hexdigest()[:16]
-
-
-source_digest("brain")

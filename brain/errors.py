@@ -4,10 +4,13 @@ import math
 from collections.abc import Collection
 from difflib import get_close_matches
 from numbers import Integral, Real
-from typing import Any, cast
+from typing import Any, TypeVar, cast
 
+import msgspec
 import numpy as np
 from numpy.typing import NDArray
+
+Typed = TypeVar("Typed")
 
 _HUGE = 10**308  # comparing with it is safe for any integer, which `float` is not
 
@@ -58,6 +61,14 @@ def check_choice(name: str, value: Any, choices: Collection[str]) -> str:
         hint = f"did you mean {close[0]!r}?" if close else f"choose from {', '.join(choices)}"
         raise InputError(f"unknown {name} {value!r}; {hint}")
     return value
+
+
+def convert(value: Any, kind: type[Typed]) -> Typed:
+    """Plain values as a `kind`, checked against its annotations."""
+    try:
+        return msgspec.convert(value, kind)
+    except msgspec.ValidationError as error:
+        raise InputError(str(error).replace("`$.", "`")) from None
 
 
 def whole_number(name: str, text: str) -> int:

@@ -83,7 +83,11 @@ def decode_text(path: PathLike, data: bytes, limit: int = MAX_FILE_BYTES) -> str
 
 
 def write_document(path: PathLike, document: Any) -> None:
-    write_atomically(path, msgspec.json.format(msgspec.json.encode(document), indent=1) + b"\n")
+    write_atomically(path, document_bytes(document))
+
+
+def document_bytes(document: Any) -> bytes:
+    return msgspec.json.format(msgspec.json.encode(document), indent=1) + b"\n"
 
 
 class _Header(msgspec.Struct):

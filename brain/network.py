@@ -22,7 +22,7 @@ from brain.errors import (
     check_positive,
 )
 from brain.evolution.mutation import Gaussian
-from brain.files import PathLike, parse_document, read_text, write_document
+from brain.files import PathLike, naming, parse_document, read_text, write_document
 
 Floats: TypeAlias = NDArray[np.float64]
 Seed: TypeAlias = int | np.random.Generator | None
@@ -194,10 +194,8 @@ class Network:
     @classmethod
     def load(cls, path: PathLike) -> Self:
         document = parse_document(path, read_text(path), NetworkFile, FORMAT, VERSION)
-        try:
+        with naming(f"{path} is damaged"):
             return cls.from_document(document)
-        except InputError as error:
-            raise InputError(f"{path} is damaged: {error}") from None
 
     def to_document(self) -> NetworkFile:
         activations = self.activation, self.output_activation

@@ -14,7 +14,7 @@ from numba.extending import overload
 from numpy.typing import NDArray
 
 from brain.activations import ELEMENTWISE
-from brain.compiling import compiled, inlined
+from brain.compiling import compiled, inlined, source_digest
 
 Floats = NDArray[np.float64]
 Sizes = NDArray[np.int64]
@@ -22,6 +22,7 @@ Sizes = NDArray[np.int64]
 PROBABILITY_FLOOR = 1e-12
 # Unsigned indices spare every access a test for negative ones.
 _one, _two, _three = np.uint64(1), np.uint64(2), np.uint64(3)
+source_digest(__name__)
 
 
 @cache

@@ -1,4 +1,4 @@
-"""Turning an activation's formula into other code, by running it on a stand-in value."""
+"""Turning a formula into other code, by running it on a stand-in value."""
 
 from abc import ABC, abstractmethod
 from functools import reduce
@@ -9,6 +9,15 @@ from numpy.lib.mixins import NDArrayOperatorsMixin
 
 from brain.activations import ELEMENTWISE
 
+COMPARISONS = {
+    "less": "<",
+    "less_equal": "<=",
+    "greater": ">",
+    "greater_equal": ">=",
+    "equal": "==",
+    "not_equal": "!=",
+}
+
 
 class Traced(NDArrayOperatorsMixin, ABC):
     """A value whose arithmetic emits code instead of computing."""
@@ -16,7 +25,7 @@ class Traced(NDArrayOperatorsMixin, ABC):
     @abstractmethod
     def apply(self, operation: str, *operands: Self | float) -> Self:
         """Emit the ufunc `operation`: add, subtract, multiply, divide, minimum, maximum,
-        absolute, exp, tanh, or log1p of a value in [0, 1]."""
+        absolute, floor, exp, tanh, log1p of a value in [0, 1], or a comparison, as 1 or 0."""
 
     def __array_ufunc__(self, ufunc: np.ufunc, method: str, *inputs: Any, **kwargs: Any) -> Self:
         return self.apply(ufunc.__name__, *inputs)

@@ -1,2 +1,2 @@
-from .arena.races import evaluate as evaluate
-from .arena.traces import simulate as simulate
+from .api import evaluate as evaluate
+from .evaluation.traces import simulate as simulate

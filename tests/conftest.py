@@ -13,8 +13,8 @@ import pytest
 from hypothesis import settings
 
 import game
-from game.arena.brains import Brain
 from game.cli.app import main
+from game.policies.mlp import Brain
 from game.world.courses import course_seeds
 
 os.environ["SDL_VIDEODRIVER"] = "dummy"
@@ -70,7 +70,7 @@ def weak_file(champion, mutants, tmp_path_factory):
     frames = game.evaluate(mutants, course_seeds(0, 40), 6000)
     row = np.where(frames.max(axis=1) < 6000, frames.mean(axis=1), 0).argmax()
     path = tmp_path_factory.mktemp("brains") / "weak.json"
-    Brain(champion.anatomy, mutants[row]).save(path)
+    Brain(champion.spec, mutants[row]).save(path)
     return path
 
 

@@ -11,7 +11,7 @@ import pytest
 
 import brain
 import game
-from game.arena.brains import Brain
+from game.policies.mlp import Brain
 
 SMALL = ("--seed", "5", "--population", "40", "--drills", "8", "--frames", "1500")
 posix_only = pytest.mark.skipif(os.name != "posix", reason="uses POSIX limits and permissions")

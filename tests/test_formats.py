@@ -12,9 +12,9 @@ from hypothesis import strategies as st
 
 from brain import InputError, Network, Population
 from brain.tabular import read_grid, read_model, solve
-from game.arena.brains import Brain
-from game.arena.loading import load_player
-from game.arena.traces import read_trace
+from game.evaluation.traces import read_trace
+from game.policies.loading import load_policy
+from game.policies.mlp import Brain
 from game.sweeps.folder import Sweep
 from game.sweeps.plan import read_sweep
 from game.training.history import read_history
@@ -44,7 +44,7 @@ READERS = {
     "run/start.json": lambda: Network.load("old/run/start.json"),
     "population.json": lambda: Population.load("old/population.json"),
     "trace.json": lambda: read_trace(Path("old/trace.json")),
-    "q-table.json": lambda: load_player(Path("old/q-table.json")),
+    "q-table.json": lambda: load_policy(Path("old/q-table.json")),
     "sweep.toml": lambda: read_sweep(Path("old/sweep.toml")),
     TRIAL: open_sweep,
     "model.json": lambda: solve(read_model("old/model.json")),
@@ -81,13 +81,13 @@ def test_the_stored_formats_still_open(dino):
     )
     assert Path("old/run/history.csv").read_text().startswith(stored)
     assert Brain.load(Path("old/run")).origin["validation"]["hz"] == "mixed"
-    assert Brain.load(Path("old/run/start.json")).anatomy.sizes == (6, 8, 8, 3)
+    assert Brain.load(Path("old/run/start.json")).spec.sizes == (6, 8, 8, 3)
     assert Population.load("old/population.json").generation == 2
     assert (len(open_sweep().results), open_sweep().missing) == (1, [])
     (handicapped,) = map(Brain.load, Path("old/sweep/brains").iterdir())
-    assert (handicapped.rules.delay, handicapped.anatomy.sensors[1]) == (200, "next_width")
-    table = load_player(Path("old/q-table.json"))
-    assert table.race(Courses.from_seeds([0]), 400, 1)["frames"].tolist() == [400]
+    assert (handicapped.rules.delay, handicapped.spec.sensors[1]) == (200, "next_width")
+    table = load_policy(Path("old/q-table.json"))
+    assert table.run(Courses.from_seeds([0]), 400, 1)["frames"].tolist() == [400]
     assert read_grid("old/grid.csv").rewards.tolist() == [[0, 0, -1.5], [100, -10, 0]]
     assert read_model("old/model.json").name(0, 1) == "fast"
 

@@ -1,9 +1,9 @@
 from .crossover import Crossover as Crossover
 from .crossover import LayerSwap as LayerSwap
 from .crossover import PerParameter as PerParameter
+from .es import EvolutionStrategy as EvolutionStrategy
 from .genetic import GeneticAlgorithm as GeneticAlgorithm
 from .hall_of_fame import HallOfFame as HallOfFame
-from .mirrored import EvolutionStrategy as EvolutionStrategy
 from .mutation import Gaussian as Gaussian
 from .mutation import Mutation as Mutation
 from .mutation import Uniform as Uniform

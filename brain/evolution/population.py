@@ -14,7 +14,7 @@ from brain.evolution.crossover import Crossover, LayerSwap
 from brain.evolution.genetic import GeneticAlgorithm
 from brain.evolution.mutation import Uniform
 from brain.evolution.selection import Selection, TopTwo
-from brain.files import PathLike, parse_document, read_text, write_document
+from brain.files import PathLike, naming, parse_document, read_text, write_document
 from brain.network import Floats, Network, NetworkFile, Seed
 
 FORMAT, VERSION = "population", 1
@@ -182,7 +182,7 @@ class Population(Generic[Member]):
     ) -> Self:
         """Start the saved generation afresh. A file holds no code, so pass your parts again."""
         saved = parse_document(path, read_text(path, MAX_FILE_BYTES), _File, FORMAT, VERSION)
-        try:
+        with naming(f"{path} is damaged"):
             brains = [Network.from_document(document) for document in saved.brains]
             if len({brain.sizes for brain in brains}) > 1:
                 raise InputError("its brains differ in size")
@@ -197,8 +197,6 @@ class Population(Generic[Member]):
             if saved.champion and saved.champion_fitness is not None:
                 population.champion = Network.from_document(saved.champion)
                 population.champion_fitness = saved.champion_fitness
-        except InputError as error:
-            raise InputError(f"{path} is damaged: {error}") from None
         population.generation, population._seed = saved.generation, saved.seed
         population._populate(brains)
         return population

@@ -1,13 +1,12 @@
 // A dinoevo brain plays chrome://dino. Paste all of this into that page's console.
 // It reads the game's state and presses keys. On a screen faster than 144 Hz it also paces the page.
-((brain, hiddenLayer, outputLayer, startPacer) => {
+((brain, sense, newDino, startPacer) => {
   "use strict";
   const ACTIONS = ["idle", "jump", "duck"];
   const KEYS = [null, 38, 40];
   const [IDLE, JUMP] = [0, 1];
   const ENTER = 13;
   const PATIENCE = 60; // frames between tries to start the game
-  const f = Math.fround; // the brain was judged in float32
 
   function findGame() {
     try {
@@ -60,25 +59,6 @@
     return decisions[0][1];
   }
 
-  function softmax(sums) {
-    const powers = sums.map((sum) => f(Math.exp(sum - Math.max(...sums))));
-    const total = powers.reduce((a, b) => f(a + b));
-    return powers.map((power) => f(power / total));
-  }
-
-  function think(inputs) {
-    let values = inputs.map(f);
-    let at = 0;
-    brain.sizes.slice(1).forEach((units, layer) => {
-      const sums = Array.from({ length: units }, () => {
-        const row = weights.subarray(at, (at += values.length + 1));
-        return values.reduce((sum, value, i) => f(row[i] * value + sum), row[values.length]);
-      });
-      values = (layer < brain.sizes.length - 2 ? hiddenLayer : outputLayer)(sums, f, softmax);
-    });
-    return values.indexOf(Math.max(...values));
-  }
-
   // Sent to the game's own element, a first key would switch on an accessibility mode.
   function send(type, keyCode) {
     document.dispatchEvent(new KeyboardEvent(type, { keyCode, bubbles: true, cancelable: true }));
@@ -95,6 +75,7 @@
     if (game.crashed) {
       send("keyup", ENTER);
       pilot.inCharge = !game.crashed;
+      pilot.think = newDino();
     } else {
       send("keydown", KEYS[JUMP]);
       send("keyup", KEYS[JUMP]);
@@ -117,18 +98,17 @@
     }
     // A page's first run goes at its own pace, so the brain sits out any that it did not start.
     let status = game.crashed ? "crashed; starting again" : "letting the first run go by";
-    const seen = measure();
+    const inputs = sense(measure());
     if (pilot.inCharge && !game.crashed) {
       status = "paused";
       if (game.playing) {
-        hold(late(think(brain.sensors.map(([, field, zero, gain]) => (seen[field] - zero) * gain))));
+        hold(late(pilot.think(inputs)));
         status = ACTIONS[held];
       }
     }
-    const lines = brain.sensors.map(([label, field, zero, gain]) => {
-      const value = (seen[field] - zero) * Math.sign(gain) + 0;
-      return label.padEnd(13) + value.toFixed(1).padStart(7);
-    });
+    const lines = brain.sensors.map(
+      ([label, scale], index) => label.padEnd(13) + (inputs[index] * scale + 0).toFixed(2 - (scale > 1)).padStart(7),
+    );
     if ((game.dimensions.width ?? game.dimensions.WIDTH) !== 600) {
       lines.push("", "The field is not 600 wide: widen the window and reload.");
     }
@@ -151,7 +131,6 @@
   earlier?.stop();
 
   const pacer = startPacer();
-  const weights = Float32Array.from(brain.weights);
   const panel = element(
     "div",
     document.body,
@@ -166,7 +145,7 @@
   let [held, waited, request, decisions] = [IDLE, PATIENCE - 1, 0, []];
   const pilot = (window.dinoevo = {
     inCharge,
-    think,
+    think: newDino(),
     stop() {
       cancelAnimationFrame(request);
       pacer.stop();

@@ -6,7 +6,7 @@ import numpy as np
 from playwright.async_api import Page
 
 from game.browser.driver import Setup, Standing, play_run
-from game.browser.trials import course_draws
+from game.browser.runs import course_draws
 from game.world.courses import course_seeds
 from game.world.shapes import STANDARD_X
 

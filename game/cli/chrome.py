@@ -5,15 +5,15 @@ from typing import TYPE_CHECKING, Annotated
 
 import msgspec
 
-from game.arena.files import brain_name
-from game.arena.limits import MAX_COURSES, MAX_SEED, MAX_TRACE_FRAMES
 from game.cli.extras import require
 from game.cli.flags import BrainPath, Json, Switch, whole
 from game.cli.output import Failure, Output, ending_with
+from game.limits import MAX_COURSES, MAX_SEED, MAX_TRACE_FRAMES
+from game.policies.paths import policy_name
 
 if TYPE_CHECKING:
-    from game.arena.brains import Brain
-    from game.browser.trials import Ending, Plan, Trial
+    from game.browser.runs import BrowserRun, Ending, Plan
+    from game.policies.interface import Policy
 
 FAST_RUNS, FAST_FRAMES = 5, 20_000
 
@@ -42,29 +42,29 @@ def chrome(
     """
     import asyncio
 
-    from game.arena.brains import Brain
     from game.browser.finding import find_browser
+    from game.policies.loading import load_policy
 
-    output, player = Output(json), Brain.load(brain)
+    output, player = Output(json), load_policy(brain)
     require("playwright", "dino chrome")
-    from game.browser.trials import Plan
+    from game.browser.runs import Plan
 
     if fast:
         runs, frames, seed = runs or FAST_RUNS, frames or FAST_FRAMES, seed or 0
     plan = Plan(find_browser(browser), headless, fast, runs, frames, seed)
-    done: list[Trial] = []
+    done: list[BrowserRun] = []
 
     with ending_with(lambda: _conclude(done, output)):
-        asyncio.run(_follow(player, brain_name(brain), plan, done, output))
-    if misses := sum(trial.predicted not in (None, trial.ending) for trial in done):
+        asyncio.run(_follow(player, policy_name(brain), plan, done, output))
+    if misses := sum(run.predicted not in (None, run.ending) for run in done):
         raise Failure(f"{misses} of {len(done)} runs did not end as our simulator predicted")
 
 
 async def _follow(
-    brain: "Brain", name: str, plan: "Plan", done: list["Trial"], output: Output
+    brain: "Policy", name: str, plan: "Plan", done: list["BrowserRun"], output: Output
 ) -> None:
     from game.browser.driver import Closed, Standing
-    from game.browser.trials import trials
+    from game.browser.runs import browser_runs
 
     output.say(f"Opening chrome://dino in {plan.browser}")
     with output.console.status("Waiting for the game") as status, suppress(Closed):
@@ -80,14 +80,14 @@ async def _follow(
                 output.say(line)
             thousands = standing.frames // 1000
 
-        async with aclosing(trials(brain, name, plan, progress)) as stream:
-            async for trial in stream:
-                done.append(trial)
-                line = f"run {len(done)}: {_words(trial.ending)}"
-                if trial.predicted == trial.ending:
+        async with aclosing(browser_runs(brain, name, plan, progress)) as stream:
+            async for run in stream:
+                done.append(run)
+                line = f"run {len(done)}: {_words(run.ending)}"
+                if run.predicted == run.ending:
                     line += ", as predicted"
-                elif trial.predicted:
-                    line += f", but our simulator {_words(trial.predicted)}"
+                elif run.predicted:
+                    line += f", but our simulator {_words(run.predicted)}"
                 output.say(line)
 
 
@@ -100,10 +100,10 @@ def _words(ending: "Ending") -> str:
     return f"{outcome} with score {ending.score:,}"
 
 
-def _conclude(done: list["Trial"], output: Output) -> None:
+def _conclude(done: list["BrowserRun"], output: Output) -> None:
     version = done[0].browser_version if done else None
-    survived = sum(not trial.ending.crashed for trial in done)
+    survived = sum(not run.ending.crashed for run in done)
     if done:
         output.say(f"Survived {survived} of {len(done)} runs in browser version {version}.", "bold")
-    runs = [msgspec.structs.asdict(trial.ending) | {"predicted": trial.predicted} for trial in done]
+    runs = [msgspec.structs.asdict(run.ending) | {"predicted": run.predicted} for run in done]
     output.result({"runs": runs, "survived": survived, "browser_version": version})

@@ -1,15 +1,15 @@
-"""What `dino play` and `dino replay` share: named players."""
+"""What `dino play` and `dino replay` share: named policies."""
 
 from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from brain.errors import check_count
-from game.arena.files import BEST_FILE, brain_name
 from game.cli.paths import visible
+from game.policies.paths import BEST_FILE, policy_name
 
 if TYPE_CHECKING:
-    from game.arena.players import Player
+    from game.policies.interface import Policy
 
 MAX_CONTESTANTS = 100
 
@@ -25,13 +25,13 @@ def brains_in(folder: Path) -> list[Path]:
     ] or [folder]
 
 
-def named_players(paths: Sequence[Path | None]) -> dict[str, "Player"]:
-    from game.arena.loading import load_player
+def named_policies(paths: Sequence[Path | None]) -> dict[str, "Policy"]:
+    from game.policies.loading import load_policy
 
     check_count("the number of brains", len(paths), 0, MAX_CONTESTANTS)
-    players: dict[str, Player] = {}
+    policies: dict[str, Policy] = {}
     for path in paths or [None]:
-        stem = brain_name(path)
+        stem = policy_name(path)
         names = [stem, *(f"{stem} ({copy})" for copy in range(2, len(paths) + 1))]
-        players[next(name for name in names if name not in players)] = load_player(path)
-    return players
+        policies[next(name for name in names if name not in policies)] = load_policy(path)
+    return policies

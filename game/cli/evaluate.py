@@ -5,13 +5,13 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 from brain.errors import InputError, check_count
-from game.arena.games import changed_rules, hz_text, on_screens, screens
-from game.arena.limits import MAX_COURSES, MAX_TRACE_FRAMES
 from game.cli.flags import BrainPath, Frames, GameFlags, Hz, Json, Seed, Threads, whole
 from game.cli.output import Output, table_of
+from game.limits import MAX_COURSES, MAX_TRACE_FRAMES
+from game.world.challenges import changed_rules, hz_text, on_screens, screens
 
 if TYPE_CHECKING:
-    from game.arena.evaluation import Evaluation
+    from game.evaluation.survival import Evaluation
 
 
 def evaluate(
@@ -35,12 +35,12 @@ def evaluate(
         seed: Chooses the courses.
         traces: Write every run, frame by frame, into this new or empty folder.
     """
-    from game.arena import evaluation
-    from game.arena.loading import load_player
-    from game.arena.traces import write_trace
+    from game.evaluation import survival
+    from game.evaluation.traces import write_trace
+    from game.policies.loading import load_policy
     from game.world.courses import Courses, course_seeds
 
-    output, player = Output(json), load_player(brain)
+    output, player = Output(json), load_policy(brain)
     rules = changed_rules(player.rules, game or {})
     unseen = Courses.from_seeds(course_seeds(seed, courses), screens(hz, rules), rules)
     if traces:
@@ -49,10 +49,10 @@ def evaluate(
         if any(traces.glob("course-*.json.gz")):
             raise InputError(f"{traces} already holds traces: choose another folder")
     with output.console.status("Playing"):
-        result = evaluation.judge(player, unseen, frames, threads)
+        result = survival.evaluate_policy(player, unseen, frames, threads)
     report(result, output, hz)
     if traces:
-        runs = evaluation.traces(player, unseen, frames)
+        runs = survival.traces(player, unseen, frames)
         for trace in output.track(runs, "Tracing", courses):
             write_trace(traces / f"{trace['name']}.json.gz", trace)
         output.say(f"Traces are in {traces}")

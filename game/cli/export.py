@@ -5,11 +5,11 @@ from typing import Literal
 
 from brain.errors import InputError
 from brain.files import write_atomically
-from game.arena.files import brain_name
 from game.cli.extras import require
 from game.cli.flags import BrainPath
 from game.cli.output import Output
 from game.cli.writing import Force, reserved
+from game.policies.paths import policy_name
 
 
 def export(
@@ -26,9 +26,9 @@ def export(
         format: Taken from the ending of --out if left out, or else js.
         out: A new file to write. Named after the brain if left out.
     """
-    from game.arena.brains import Brain
+    from game.policies.loading import load_policy
 
-    player, name = Brain.load(brain), brain_name(brain)
+    policy, name = load_policy(brain), policy_name(brain)
     format = format or ("onnx" if out and out.suffix.lower() == ".onnx" else "js")
     out = out or Path(f"{name}.{format}")
     if out.is_file() and out.suffix.lower() != f".{format}":
@@ -36,13 +36,11 @@ def export(
     with reserved(out, force):
         if format == "onnx":
             require("onnx", "--format onnx")
-            from brain.onnx import to_onnx
-
-            write_atomically(out, to_onnx(player.network()).SerializeToString())
+            write_atomically(out, policy.onnx())
             hint = "Its input is rows of sensors; the largest output picks idle, jump or duck."
         else:
             from game.browser.script import pilot_script
 
-            write_atomically(out, pilot_script(player, name).encode())
+            write_atomically(out, pilot_script(policy, name).encode())
             hint = "Open chrome://dino, press F12, and paste all of it into the console."
     Output().say(f"Wrote {out}\n{hint}")

@@ -9,9 +9,9 @@ from cyclopts import Parameter, Token
 
 from brain.errors import InputError, check_count, whole_number
 from brain.files import check_folder
-from game.arena.games import hz_text
-from game.arena.limits import MAX_FRAMES, MAX_SEED, MAX_THREADS
+from game.limits import MAX_FRAMES, MAX_SEED, MAX_THREADS
 from game.training.settings import SHORTHANDS, Settings, describe
+from game.world.challenges import hz_text
 from game.world.rules import BOUNDS
 from game.world.sensors import DEFAULT_SENSORS
 

@@ -4,11 +4,11 @@ from pathlib import Path
 from typing import Annotated
 
 from brain.errors import InputError
-from game.arena.limits import MAX_SEED
-from game.cli.contestants import brains_in, named_players
+from game.cli.contestants import brains_in, named_policies
 from game.cli.flags import GameFlags, Switch, whole
 from game.cli.paths import expanded
 from game.cli.windows import open_window
+from game.limits import MAX_SEED
 
 
 def play(
@@ -26,12 +26,12 @@ def play(
         seed: Play this course every time.
         traces: Keep each of your runs in this folder, for `dino replay` and `dino teach`.
     """
-    from game.arena.players import common_rules
+    from game.policies.interface import common_rules
     from game.ui.scenes.play import Play
 
     if alone and brains:
         raise InputError("--alone does not go with brains to race")
-    rivals = {} if alone else named_players(expanded(brains, brains_in))
+    rivals = {} if alone else named_policies(expanded(brains, brains_in))
     rules = common_rules(list(rivals.values()), game or {})
     if traces:
         traces.mkdir(parents=True, exist_ok=True)

@@ -4,10 +4,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 from brain.errors import check_number
-from game.arena.games import changed_rules, hz_text
 from game.cli.flags import GameFlags, Hz, Json, Seed, Threads, whole
 from game.cli.output import Output, ending_with, quoted
 from game.cli.writing import Force, reserved
+from game.world.challenges import changed_rules, hz_text
 from game.world.rules import CHROME
 
 if TYPE_CHECKING:

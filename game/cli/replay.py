@@ -5,17 +5,17 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 from brain.errors import InputError, check_count, check_number, whole_numbers
-from game.arena.games import screens
-from game.arena.limits import MAX_TRACE_FRAMES
-from game.cli.contestants import MAX_CONTESTANTS, brains_in, named_players
+from game.cli.contestants import MAX_CONTESTANTS, brains_in, named_policies
 from game.cli.flags import GameFlags, Hz, Seed, check_picture, whole
 from game.cli.output import Output
 from game.cli.paths import expanded
 from game.cli.windows import open_window
 from game.cli.writing import Force, reserved
+from game.limits import MAX_TRACE_FRAMES
+from game.world.challenges import screens
 
 if TYPE_CHECKING:
-    from game.arena.players import Player
+    from game.policies.interface import Policy
     from game.ui.scenes.replay import Replay
 
 MAX_CLIP_SECONDS = 60
@@ -53,7 +53,7 @@ def replay(
 
     def cued() -> "Replay":
         scene = prepare()
-        scene.seek(check_count("--start", start, 1, len(scene.film)) - 1)
+        scene.seek(check_count("--start", start, 1, len(scene.rollout)) - 1)
         return scene
 
     if record:
@@ -75,8 +75,8 @@ def _preparation(
     game: Mapping[str, Any],
 ) -> Callable[[], "Replay"]:
     """Read the files now, and leave the slow part until the window is open."""
-    from game.arena.players import actions_on, common_rules
-    from game.arena.traces import is_trace, read_trace
+    from game.evaluation.traces import is_trace, read_trace
+    from game.policies.interface import common_rules, keys_on
     from game.ui.scenes.replay import Replay
     from game.world.courses import Courses
 
@@ -85,17 +85,17 @@ def _preparation(
             raise InputError("a trace is replayed as it was recorded, so its game cannot change")
         recorded, actions = read_trace(sources[0])
         return lambda: Replay(recorded, [sources[0].name.split(".json")[0]], actions[None], [None])
-    named = named_players(sources) if generations is None else _winners(sources, generations)
-    players = list(named.values())
-    check_count("brains times --frames", len(players) * frames, 1, MAX_FILMED_STEPS)
-    rules = common_rules(players, game)
+    named = named_policies(sources) if generations is None else _winners(sources, generations)
+    policies = list(named.values())
+    check_count("brains times --frames", len(policies) * frames, 1, MAX_FILMED_STEPS)
+    rules = common_rules(policies, game)
     course = Courses.from_seeds([seed], screens(hz, rules), rules)
-    return lambda: Replay(course, list(named), actions_on(course, players, frames), players)
+    return lambda: Replay(course, list(named), keys_on(course, policies, frames), policies)
 
 
-def _winners(sources: Sequence[Path], generations: str) -> dict[str, "Player"]:
-    from game.arena.brains import Brain
-    from game.training.run import winner_file
+def _winners(sources: Sequence[Path], generations: str) -> dict[str, "Policy"]:
+    from game.policies.loading import load_policy
+    from game.training.layout import winner_file
 
     if len(sources) != 1 or not sources[0].is_dir():
         raise InputError("--generations needs one run folder")
@@ -105,4 +105,4 @@ def _winners(sources: Sequence[Path], generations: str) -> dict[str, "Player"]:
         if not winner_file(sources[0], number).exists():
             last = len(list(winner_file(sources[0], 1).parent.glob("*.json")))
             raise InputError(f"{sources[0]} has no generation {number}; it has {last}")
-    return {f"generation {n}": Brain.load(winner_file(sources[0], n)) for n in numbers}
+    return {f"generation {n}": load_policy(winner_file(sources[0], n)) for n in numbers}

@@ -40,7 +40,7 @@ def sweep(
         out: The sweep's folder. Else one under sweeps/, named after the file.
         scheduler: Run on the Dask cluster at this address.
     """
-    from game.arena.races import cores
+    from game.engine.batches import cores
     from game.sweeps.folder import Sweep
     from game.sweeps.plan import read_sweep
     from game.sweeps.workers import cluster_workers, local_workers

@@ -36,22 +36,22 @@ def teach(
         epochs: Each is 4,000 steps of SGD.
         seed: For the first weights and the order of samples.
     """
-    from game.arena.evaluation import judge
-    from game.arena.traces import read_trace
+    from game.evaluation.survival import evaluate_policy
+    from game.evaluation.traces import read_trace
     from game.training import teaching
     from game.world.courses import Courses, course_seeds
 
     shape = {"sensors": sensors, "hidden": hidden, "activation": activation}
-    output, anatomy = Output(json), Settings.from_values(shape).anatomy
+    output, spec = Output(json), Settings.from_values(shape).spec
     files = expanded(traces, _traces_in)
     if not files:
         raise InputError("there are no traces to learn from; `dino play --traces DIR` keeps yours")
     with reserved(out, force), output.console.status("Learning"):
-        lessons = teaching.lessons_from(map(read_trace, files), anatomy.sensors)
-        brain = teaching.teach(lessons, anatomy, epochs, seed)
+        lessons = teaching.lessons_from(map(read_trace, files), spec.sensors)
+        brain = teaching.teach(lessons, spec, epochs, seed)
         brain.save(out)
         agreement = teaching.agreement(brain, lessons)
-        result = judge(
+        result = evaluate_policy(
             brain, Courses.from_seeds(course_seeds(0, COURSES), rules=brain.rules), FRAMES
         )
     output.say(f"It agrees with the player on {agreement:.1%} of {len(lessons.actions):,} frames.")

@@ -7,17 +7,18 @@ import numpy as np
 from gymnasium import spaces
 from numpy.typing import NDArray
 
-from brain.compiling import compiled
+from brain.compiling import compiled, inlined
 from brain.errors import InputError
-from game.arena.anatomy import sensors_named
-from game.arena.bench import LANES, aligned
-from game.arena.episodes import Beginnings, begin_all, begin_next, block_layout, survey, turn
-from game.arena.games import changed_rules, screens
-from game.arena.races import check_seeds
+from game.engine.block import LANES, aligned, block_layout
+from game.engine.codegen import block_sensor
+from game.engine.episodes import Beginnings, begin_all, begin_next, play_frame, read_sensors
+from game.engine.frame import Extras
+from game.world.challenges import Hz, changed_rules, screens
+from game.world.courses import check_seeds
 from game.world.dino import ACTIONS
-from game.world.lanes import Record, Records, rule
-from game.world.perception import Gauges, gauges, reading
+from game.world.lanes import Record, Records
 from game.world.rules import CHROME
+from game.world.sensors import sensors_named
 
 Observations = NDArray[np.float32]
 
@@ -38,7 +39,7 @@ class EnvBatch:
         self,
         count: int,
         sensors: str | Sequence[str],
-        hz: int | str | None,
+        hz: Hz,
         game: Mapping[str, Any],
     ) -> None:
         names, self.rules = sensors_named(sensors), changed_rules(CHROME, game)
@@ -48,7 +49,8 @@ class EnvBatch:
         self.blocks = aligned(block_layout(lanes), -(-count // lanes))
         self.screens = screens(hz, self.rules)
         self.beginnings = Beginnings.of(self.screens, self.rules)
-        self.gauges, self.shape = gauges(names), (count, len(names))
+        self.shape, self._extras = (count, len(names)), Extras.of(names, self.rules, observed=False)
+        self._sensor = block_sensor(names, lanes)
         self.events = np.zeros(count, np.int8)  # what the last step brought each dino
         self.has_begun = False
 
@@ -75,7 +77,8 @@ class EnvBatch:
     def step(self, actions: NDArray[np.int64], limit: int) -> Observations:
         """Play a frame, or with no actions only look. A dino that was done begins anew instead."""
         seen = np.empty(self.shape, np.float32)
-        _step(self.blocks, *self.beginnings, self.gauges, actions, limit, self.events, seen)
+        sensing = self._sensor.address, *self._extras
+        _step(self.blocks, *self.beginnings, *sensing, actions, limit, self.events, seen)
         return seen
 
 
@@ -87,32 +90,36 @@ def _step(
     is_real: NDArray[np.bool_],
     tape: NDArray[np.float64],
     draws: NDArray[np.float64],
-    gauges: Gauges,
+    sensor: int,
+    further: bool,  # and these four are `Extras`
+    noisy_inputs: int,
+    late: bool,
+    observed: bool,
     actions: NDArray[np.int64],
     limit: int,
     events: NDArray[np.int8],
     seen: Observations,
 ) -> None:
     beginnings = Beginnings(dino, blanks, is_real, tape, draws)
+    extras = Extras(further, noisy_inputs, late, observed)
     for number in range(len(blocks)):
         block = blocks[number]
         first = number * len(block.actions)
         used = min(len(block.actions), len(events) - first)
         if len(actions):
-            _play(block, beginnings, actions[first:], limit, events[first:], used)
-        survey(block, len(gauges))
+            _play(block, beginnings, extras, actions[first:], limit, events[first:], used)
+        read_sensors(block, sensor, extras)
         rows = seen[first:]
-        for sensor in range(len(gauges)):
-            for lane in range(len(block.actions)):
-                block.actions[lane] = reading(gauges, sensor, block.frames, lane, block.dinos, lane)
+        for column in range(seen.shape[1]):
             for lane in range(used):
-                rows[lane, sensor] = block.actions[lane]
+                rows[lane, column] = block.inputs[column, lane]
 
 
-@rule
+@inlined
 def _play(
     block: Record,
     beginnings: Beginnings,
+    extras: Extras,
     actions: NDArray[np.int64],
     limit: int,
     events: NDArray[np.int8],
@@ -120,7 +127,7 @@ def _play(
 ) -> None:
     for lane in range(used):
         block.actions[lane] = actions[lane]
-    turn(block, beginnings)
+    play_frame(block, beginnings.tape, beginnings.draws, extras)
     for lane in range(used):
         if events[lane] == CRASHED or events[lane] == OUT_OF_TIME:
             begin_next(block, lane, beginnings)

@@ -10,10 +10,11 @@ from gymnasium.error import InvalidAction, ResetNeeded
 
 from brain.errors import check_choice, check_count
 from game.env.batch import CRASHED, EnvBatch, Observations, refuse_options
-from game.world.clocks import STANDARD
-from game.world.course import COURSE
+from game.world.challenges import Hz
+from game.world.clocks import refresh_rate
 from game.world.courses import Courses
 from game.world.dino import DINO
+from game.world.unfolding import COURSE
 
 if TYPE_CHECKING:
     from game.ui.env_renderer import EnvRenderer
@@ -45,7 +46,7 @@ class DinoEnv(gymnasium.Env[Observations, Any]):
         self,
         render_mode: str | None = None,
         sensors: str | Sequence[str] = "default",
-        hz: int | str | None = None,
+        hz: Hz = None,
         **game: Any,
     ) -> None:
         if render_mode is not None:
@@ -53,7 +54,7 @@ class DinoEnv(gymnasium.Env[Observations, Any]):
         self.render_mode, self._batch = render_mode, EnvBatch(1, sensors, hz, game)
         self.observation_space = self._batch.observation_space
         self.action_space = self._batch.action_space
-        rates = [_STANDARD_FPS if rate == STANDARD else rate for rate in self._batch.screens]
+        rates = [*map(refresh_rate, self._batch.screens)]
         self.metadata = self.metadata | {"render_fps": statistics.mode(rates)}
         self._is_running = False
         self._renderer: EnvRenderer | None = None

@@ -10,8 +10,9 @@ from gymnasium.vector.utils import batch_space
 from numpy.typing import NDArray
 
 from brain.errors import InputError, check_count
-from game.arena.limits import MAX_COURSES
 from game.env.batch import CRASHED, OUT_OF_TIME, RUNNING, EnvBatch, Observations, refuse_options
+from game.limits import MAX_COURSES
+from game.world.challenges import Hz
 
 
 class DinoVectorEnv(VectorEnv[Observations, Any, NDArray[Any]]):
@@ -25,7 +26,7 @@ class DinoVectorEnv(VectorEnv[Observations, Any, NDArray[Any]]):
         max_episode_steps: int = 20_000,
         render_mode: None = None,
         sensors: str | Sequence[str] = "default",
-        hz: int | str | None = None,
+        hz: Hz = None,
         **game: Any,
     ) -> None:
         if render_mode is not None:

@@ -13,12 +13,12 @@ import msgspec
 
 from brain.errors import InputError, check_choice, check_count
 from brain.files import naming
-from game.arena.brains import Brain
-from game.arena.games import hz_text, screens
-from game.arena.limits import MAX_COURSES, MAX_FRAMES, MAX_SEED
+from game.limits import MAX_COURSES, MAX_FRAMES, MAX_SEED
+from game.policies.mlp import Brain
 from game.training.settings import KEYS, Settings, spelt_out
 from game.training.settings_file import path_in, plain_keys, read_table
 from game.training.trainer import settings_for
+from game.world.challenges import hz_text, screens
 from game.world.rules import RULES_VERSION
 from game.world.sensors import DEFAULT_SENSORS
 

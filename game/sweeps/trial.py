@@ -5,11 +5,11 @@ from typing import Annotated, Any
 
 import msgspec
 
-from game.arena.brains import Brain
-from game.arena.evaluation import judge
-from game.arena.games import screens
+from game.evaluation.survival import evaluate_policy
+from game.policies.mlp import Brain
 from game.sweeps.plan import Trial
 from game.training.trainer import Trainer
+from game.world.challenges import screens
 from game.world.courses import Courses, course_seeds
 
 FORMAT, VERSION = "trial", 1
@@ -49,11 +49,11 @@ def run_trial(trial: Trial) -> tuple[Result, Brain]:
         summary = trainer.step().summary
         if not summary.stalled_for:
             best = trainer.winner()
-            scores = judge(best, unseen[:CURVE_COURSES], exam.frames, threads=1).score
+            scores = evaluate_policy(best, unseen[:CURVE_COURSES], exam.frames, threads=1).score
             curve.append(Point(summary.generation, summary.agent_steps, scores["mean"]))
     champion, progress = trainer.best(), trainer.progress
     assert champion is not None
-    marks = judge(champion, unseen, exam.frames, threads=1)
+    marks = evaluate_policy(champion, unseen, exam.frames, threads=1)
     result = Result(
         FORMAT,
         VERSION,

@@ -9,15 +9,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from brain.compiling import compiled
-from game.arena.anatomy import Anatomy
-from game.arena.kernel import Weights
-from game.arena.races import race
+from game.engine.batches import run_batch
+from game.engine.kernel import Weights
+from game.engine.spec import Spec
 from game.world.clocks import STANDARD_DT
-from game.world.course import FRAME, Tape, look, unfold
 from game.world.courses import Courses
 from game.world.lanes import Records, one_lane
 from game.world.rules import CHROME, Rules
 from game.world.shapes import FIELD_WIDTH
+from game.world.unfolding import FRAME, Tape, look, unfold
 
 DRILL = np.dtype([("seed", "u8"), ("frame", "i8")])
 DRILL_MS, LEAD_MS = 4000, 3000
@@ -29,7 +29,7 @@ KEPT_CRASHES = 600
 LONGEST_STUCK_MS = 100
 
 
-class Marks(NamedTuple):
+class DrillResults(NamedTuple):
     passed: NDArray[np.int64]  # drills, by each brain
     points: NDArray[np.float64]  # out of the number of drills
     steps: int
@@ -47,23 +47,23 @@ def choose_drills(count: int, crashes: Records, rng: np.random.Generator) -> Rec
     return np.concatenate([newest, revisited, fresh])
 
 
-class DrillGround:
+class DrillRunner:
     """Sets drills. It remembers where they start, since winding a course on takes time."""
 
     def __init__(self, screens: tuple[int, ...], rules: Rules = CHROME) -> None:
         self._screens, self._rules = screens, rules
         self._starts: dict[tuple[int, int], np.void] = {}
 
-    def mark(
-        self, anatomy: Anatomy, weights: Weights, drills: Records, threads: int | None
-    ) -> Marks:
-        courses, lengths = self.cue(drills)
-        runs = race(anatomy, weights, courses, lengths, threads, ("frames", "stuck"))
+    def run(
+        self, spec: Spec, weights: Weights, drills: Records, threads: int | None
+    ) -> DrillResults:
+        courses, lengths = self.courses(drills)
+        runs = run_batch(spec, weights, courses, lengths, threads, ("frames", "stuck"))
         passes = (runs["frames"] == lengths) & (runs["stuck"] <= LONGEST_STUCK_MS)
         steps = int(np.minimum(runs["frames"] + 1, lengths).sum())
-        return Marks(passes.sum(axis=1), (passes * worths(passes)).sum(axis=1), steps)
+        return DrillResults(passes.sum(axis=1), (passes * worths(passes)).sum(axis=1), steps)
 
-    def cue(self, drills: Records) -> tuple[Courses, NDArray[np.int64]]:
+    def courses(self, drills: Records) -> tuple[Courses, NDArray[np.int64]]:
         """Each drill's course at its start, and its length in frames."""
         courses = Courses.from_seeds(drills["seed"], self._screens, self._rules)
         keys = drills.tolist()

@@ -7,16 +7,17 @@ import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
-from brain.compiling import compiled
+from brain.compiling import compiled, inlined
 from brain.tabular.learning import update
 from brain.tabular.table import best_value
-from game.arena.bench import LANES, aligned
-from game.arena.bins import Axis, Bins, Cuts, find_rows
-from game.arena.episodes import Beginnings, begin_all, begin_next, block_layout, survey, turn
-from game.arena.games import screens
-from game.arena.tables import QTable
+from game.engine.block import LANES, aligned, block_layout
+from game.engine.codegen import block_sensor
+from game.engine.episodes import Beginnings, begin_all, begin_next, play_frame, read_sensors
+from game.engine.frame import Extras
+from game.policies.q_table import Axis, QTable, TableSpec, with_bin
 from game.training.validation import MASTERY_COURSES, Validation, validate
-from game.world.lanes import Records
+from game.world.challenges import screens
+from game.world.lanes import Record, Records
 from game.world.rules import Rules
 
 ROUND_STEPS = 1_000_000  # between validations
@@ -24,7 +25,7 @@ COURSE_FRAMES = 10_000
 RATE_START = 1.0
 
 # Time to contact makes speed needless, and the table seven times smaller and quicker to fill.
-BINS = Bins(
+SPEC = TableSpec(
     (
         Axis("width", 0.1, 1.1, 5),
         Axis("height", 0.65, 1.05, 3),
@@ -57,16 +58,17 @@ def rounds(
     recipe: Recipe, seed: int, hz: str, rules: Rules, threads: int | None = None
 ) -> Iterator[Round]:
     """Learn without end. After each round the greedy player is validated, as a champion is."""
-    rng, blocks = np.random.default_rng(seed), aligned(block_layout(LANES))
+    rng, blocks = np.random.default_rng(seed), aligned(block_layout(LANES), 1)
     beginnings = Beginnings.of(screens(hz, rules), rules)
     begin_all(blocks, rng.integers(2**64, size=LANES, dtype=np.uint64), beginnings)
-    q, tries = np.zeros(3 * BINS.parameter_count), np.zeros(3 * BINS.parameter_count, np.int64)
+    q, tries = np.zeros(3 * SPEC.parameter_count), np.zeros(3 * SPEC.parameter_count, np.int64)
+    sensor, extras = block_sensor(SPEC.sensors, LANES), Extras.of(SPEC.sensors, rules, False)
     last: Round | None = None
     while True:
         draws = rng.random((ROUND_STEPS // LANES, LANES), np.float32)
-        _learn(blocks, beginnings, BINS.cuts(), recipe, q, tries, draws)
+        _learn(blocks, beginnings, sensor.address, extras, SPEC.bins(), recipe, q, tries, draws)
         learnt = (last.learning_steps if last else 0) + draws.size
-        table = QTable(BINS, q.reshape(-1, 3).copy(), {}, rules)
+        table = QTable.of(SPEC, q.reshape(-1, 3).copy(), {}, rules)
         series = int(rng.integers(2**40, 2**53))
         validation, _ = validate(table, series, MASTERY_COURSES, threads, hz)
         table.origin.update(method="q-learning", seed=seed, steps=learnt, **recipe._asdict())
@@ -82,15 +84,16 @@ def rounds(
 def _learn(
     blocks: Records,
     beginnings: Beginnings,
-    cuts: Cuts,
+    sensor: int,
+    extras: Extras,
+    bins: NDArray[np.float64],
     recipe: Recipe,
     q: NDArray[np.float64],
     tries: NDArray[np.int64],
     draws: NDArray[np.float32],
 ) -> None:
     block, rows, pairs = blocks[0], np.empty(LANES), np.empty(LANES, np.int64)
-    survey(block, len(cuts.axes))
-    find_rows(cuts, block.frames, block.dinos, rows)
+    _find_rows(block, sensor, extras, bins, rows)
     for frame in range(len(draws)):
         for lane in range(LANES):
             first, draw = 3 * int(rows[lane]), draws[frame, lane]
@@ -99,9 +102,8 @@ def _learn(
             if draw < recipe.epsilon:
                 action = min(int(3 * draw / recipe.epsilon), 2)
             pairs[lane], block.actions[lane] = first + action, action
-        turn(block, beginnings)
-        survey(block, len(cuts.axes))
-        find_rows(cuts, block.frames, block.dinos, rows)
+        play_frame(block, beginnings.tape, beginnings.draws, extras)
+        _find_rows(block, sensor, extras, bins, rows)
         anyone_began = False
         for lane in range(LANES):
             pair, first, crashed = pairs[lane], 3 * int(rows[lane]), block.crashes[lane]
@@ -113,5 +115,16 @@ def _learn(
                 begin_next(block, lane, beginnings)
                 anyone_began = True
         if anyone_began:
-            survey(block, len(cuts.axes))
-            find_rows(cuts, block.frames, block.dinos, rows)
+            _find_rows(block, sensor, extras, bins, rows)
+
+
+@inlined
+def _find_rows(
+    block: Record, sensor: int, extras: Extras, bins: NDArray[np.float64], rows: NDArray[np.float64]
+) -> None:
+    read_sensors(block, sensor, extras)
+    rows[:] = 0
+    for axis in range(len(bins)):
+        low, density, count = bins[axis, 0], bins[axis, 1], bins[axis, 2]
+        for lane in range(LANES):
+            rows[lane] = with_bin(rows[lane], block.inputs[axis, lane], low, density, count)

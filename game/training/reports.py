@@ -7,10 +7,10 @@ import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
-from game.arena.kernel import Weights
-from game.training.drills import Marks
+from game.engine.kernel import Weights
+from game.training.drills import DrillResults
 from game.training.settings import Settings
-from game.training.validation import MASTERY_COURSES, Validation
+from game.training.validation import Validation, is_mastery
 from game.world.courses import Courses
 from game.world.lanes import Records
 
@@ -42,7 +42,7 @@ class Summary(msgspec.Struct, frozen=True):
 
     @property
     def mastered(self) -> bool:
-        return self.champion_survived == self.champion_courses >= MASTERY_COURSES
+        return is_mastery(self.champion_survived, self.champion_courses)
 
     @property
     def stalled_for(self) -> int:
@@ -64,7 +64,7 @@ class Report:
     parents: NDArray[np.intp]  # rows of the last generation, or -1
     course: Courses  # not yet begun
     runs: Records  # each dino as it left that course
-    drills: Marks
+    drills: DrillResults
     fitness: NDArray[np.float64]
     started_over: bool
 

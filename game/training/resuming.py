@@ -12,8 +12,8 @@ import msgspec
 
 from brain.errors import InputError
 from brain.files import naming, read_text
-from game.arena.brains import Brain
-from game.arena.files import BEST_FILE
+from game.policies.mlp import Brain
+from game.policies.paths import BEST_FILE
 from game.training.checkpoint import load_checkpoint
 from game.training.history import HISTORY_FILE, read_history
 from game.training.layout import CHECKPOINT_FILE, SETTINGS_FILE, START_FILE, winner_file
@@ -85,7 +85,7 @@ def _version_1_settings(folder: Path, written: Mapping[str, Any]) -> dict[str, A
     values = Settings.from_values(written).values() | {"hz": "mixed"}
     if (brain := _witness(folder)) is None:
         return values
-    values |= {name: getattr(brain.anatomy, name) for name in ("sensors", "hidden", "activation")}
+    values |= {name: getattr(brain.spec, name) for name in ("sensors", "hidden", "activation")}
     told = {"seed": "seed", "population": "population", "strategy": "method"}
     values |= {name: brain.origin[fact] for name, fact in told.items() if fact in brain.origin}
     return values | msgspec.structs.asdict(brain.rules)
@@ -116,9 +116,9 @@ def _catch_up(folder: Path, trainer: Trainer) -> None:
     best, champion = trainer.best(), trainer.progress.champion
     assert best is not None
     assert champion is not None
-    if stored is None or (stored.weights.tolist(), stored.anatomy) == (
+    if stored is None or (stored.weights.tolist(), stored.spec) == (
         champion.weights,
-        best.anatomy,
+        best.spec,
     ):
         return
     crowned = {summary.champion_generation for summary in trainer.progress.history}

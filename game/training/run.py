@@ -12,8 +12,8 @@ from filelock import BaseFileLock
 
 from brain.errors import InputError
 from brain.files import read_text, write_unless_held
-from game.arena.brains import Brain
-from game.arena.files import BEST_FILE
+from game.policies.mlp import Brain
+from game.policies.paths import BEST_FILE
 from game.training.checkpoint import checkpoint_bytes
 from game.training.folders import claim, is_unused, new_folder
 from game.training.history import HISTORY_FILE
@@ -23,8 +23,6 @@ from game.training.resuming import restore
 from game.training.settings import spelt_out
 from game.training.settings_file import settings_bytes
 from game.training.trainer import Trainer, settings_for
-
-__all__ = ["Run", "winner_file"]
 
 CHECKPOINT_SECONDS = 0.2
 DEFAULT_PARENT = Path("runs")
@@ -120,7 +118,7 @@ class Run:
         checkpoint = checkpoint_bytes(progress, self.trainer.settings, outdated)
         self._write(self.folder / CHECKPOINT_FILE, checkpoint)
         if progress.champion is not self._saved_champion:
-            self._save_brain(self.best_file, best)
+            self._write(self.best_file, best.encode())
             self._saved_champion = progress.champion
         for summary in progress.history[len(self._history_lines) - 1 :]:
             self._history_lines.append(",".join(map(str, msgspec.structs.astuple(summary))))
@@ -141,12 +139,8 @@ class Run:
         if generation != self._saved_winner:
             file = winner_file(self.folder, generation)
             file.parent.mkdir(exist_ok=True)
-            self._save_brain(file, self.trainer.winner())
+            self._write(file, self.trainer.winner().encode())
             self._saved_winner = generation
-
-    def _save_brain(self, file: Path, brain: Brain) -> None:
-        text = msgspec.json.encode(brain.network().to_document())
-        self._write(file, msgspec.json.format(text, indent=1) + b"\n")
 
     def _save_settings(self) -> None:
         file = self.folder / SETTINGS_FILE

@@ -4,19 +4,17 @@ import dataclasses
 import secrets
 from collections.abc import Container, Iterable, Mapping
 from dataclasses import dataclass
-from typing import Any, Self, TypeVar
-
-import msgspec
+from typing import TYPE_CHECKING, Any, Self
 
 from brain.activations import ACTIVATIONS
-from brain.errors import InputError, check_choice, check_count, check_number, whole_numbers
-from game.arena.anatomy import Anatomy, sensors_named
-from game.arena.games import CHALLENGES, changed_rules, expand_challenge, hz_text, screens
-from game.arena.limits import MAX_FRAMES, MAX_GENES, MAX_POPULATION, MAX_SEED
+from brain.errors import InputError, check_choice, check_count, check_number, convert, whole_numbers
+from game.limits import MAX_FRAMES, MAX_GENES, MAX_POPULATION, MAX_SEED
+from game.world.challenges import CHALLENGES, changed_rules, expand_challenge, hz_text, screens
 from game.world.rules import BOUNDS, CHROME, Rules
-from game.world.sensors import DEFAULT_SENSORS, SENSORS
+from game.world.sensors import DEFAULT_SENSORS, SENSORS, sensors_named
 
-Typed = TypeVar("Typed")
+if TYPE_CHECKING:
+    from game.policies.mlp import MlpSpec
 
 MAX_DRILLS, MAX_DRILL_RUNS = 1000, 50_000_000
 MAX_SIGMA, MAX_SPREAD = 100, 3
@@ -128,7 +126,7 @@ class Settings:
         if self.strategy == "es" and not self.sigma:
             raise InputError("the es strategy needs a sigma above 0")
         screens(self.hz, self.rules)
-        genes = self.population * self.anatomy.parameter_count
+        genes = self.population * self.spec.parameter_count
         check_count("population times weights a brain", genes, 1, MAX_GENES)
         check_count("population times drills", self.population * self.drills, 0, MAX_DRILL_RUNS)
         for change in self.changes:
@@ -138,8 +136,10 @@ class Settings:
             self._with(change)
 
     @property
-    def anatomy(self) -> Anatomy:
-        return Anatomy(self.sensors, self.hidden, self.activation)
+    def spec(self) -> "MlpSpec":
+        from game.policies.mlp import MlpSpec  # here, or `dino --help` would wait for numba
+
+        return MlpSpec(self.sensors, self.hidden, self.activation)
 
     @property
     def rules(self) -> Rules:
@@ -192,13 +192,6 @@ class Settings:
 
 
 KEYS = (*(field.name for field in dataclasses.fields(Settings)), *SHORTHANDS)
-
-
-def convert(values: Mapping[str, Any], kind: type[Typed]) -> Typed:
-    try:
-        return msgspec.convert(values, kind)
-    except msgspec.ValidationError as error:
-        raise InputError(str(error).replace("`$.", "`")) from None
 
 
 def describe(field: dataclasses.Field[Any]) -> str:

@@ -11,10 +11,10 @@ from typing import Annotated, Any
 
 import msgspec
 
-from brain.errors import InputError, check_choice, check_count
+from brain.errors import InputError, check_choice, check_count, convert
 from brain.files import check_version, naming, read_text
-from game.arena.limits import MAX_THREADS
-from game.training.settings import KEYS, SHORTHANDS, Settings, convert, describe
+from game.limits import MAX_THREADS
+from game.training.settings import KEYS, SHORTHANDS, Settings, describe
 
 VERSION = 2
 MAX_BYTES = 1 << 20

@@ -5,7 +5,7 @@ import numpy as np
 from brain import evolution
 from brain.evolution.strategy import Genes
 from brain.network import Network
-from game.arena.brains import Brain
+from game.policies.mlp import Brain
 from game.training.settings import Settings
 
 _SELECTIONS: dict[str, evolution.Selection] = {
@@ -19,7 +19,7 @@ _SELECTIONS: dict[str, evolution.Selection] = {
 def first_population(settings: Settings, start: Brain | None, rng: np.random.Generator) -> Genes:
     """Random brains, or `start` itself followed by mutated copies of it."""
     if start is None:
-        network = Network(settings.anatomy.sizes, init=settings.init, rng=0)
+        network = Network(settings.spec.sizes, init=settings.init, rng=0)
         return network.random_weights(settings.population, rng).astype(np.float32)
     copies = _mutation(settings)(np.tile(start.weights, (settings.population - 1, 1)), rng)
     return np.vstack([start.weights, copies])
@@ -32,7 +32,7 @@ def make_strategy(settings: Settings, initial: Genes, seed: int) -> evolution.St
         return evolution.HallOfFame(initial, sigma=settings.sigma, rate=settings.rate, rng=seed)
     crossovers: dict[str, evolution.Crossover | None] = {
         "none": None,
-        "layer-swap": evolution.LayerSwap(settings.anatomy.sizes),
+        "layer-swap": evolution.LayerSwap(settings.spec.sizes),
         "per-parameter": evolution.PerParameter(),
     }
     return evolution.GeneticAlgorithm(

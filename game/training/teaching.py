@@ -8,11 +8,10 @@ from numpy.typing import NDArray
 
 from brain.errors import InputError
 from brain.network import Floats, Network
-from game.arena.anatomy import Anatomy
-from game.arena.brains import Brain
-from game.arena.film import film
-from game.arena.sight import readings
-from game.arena.traces import Actions
+from game.engine.inputs import readings
+from game.engine.rollout import roll_out
+from game.evaluation.traces import Actions
+from game.policies.mlp import Brain, MlpSpec
 from game.world.courses import Courses
 from game.world.dino import ACTIONS, IDLE, new_dinos
 from game.world.rules import Rules
@@ -34,11 +33,14 @@ def lessons_from(runs: Iterable[tuple[Courses, Actions]], sensors: tuple[str, ..
     parts, games = [], set()
     for course, actions in runs:
         games.add(course.rules)
-        reel = film(new_dinos(1), course.copy(), actions[None])
-        before, clock = np.concatenate([new_dinos(1), reel.dinos[:-1, 0]]), reel.course["clock"]
-        sound = clock <= clock[-1] - MISTAKE_MS * reel.dinos["crashed"][-1, 0]
-        inputs = readings(sensors, reel.frames, before)
-        parts.append((inputs[sound], actions[: len(reel)][sound], before["airborne"][sound]))
+        rollout = roll_out(new_dinos(1), course.copy(), actions[None])
+        before, clock = (
+            np.concatenate([new_dinos(1), rollout.dinos[:-1, 0]]),
+            rollout.course["clock"],
+        )
+        sound = clock <= clock[-1] - MISTAKE_MS * rollout.dinos["crashed"][-1, 0]
+        inputs = readings(sensors, rollout.frames, before)
+        parts.append((inputs[sound], actions[: len(rollout)][sound], before["airborne"][sound]))
     if len(games) > 1:
         raise InputError(
             "the traces were played under different rules, and a brain learns one game"
@@ -50,9 +52,9 @@ def lessons_from(runs: Iterable[tuple[Courses, Actions]], sensors: tuple[str, ..
     return lessons
 
 
-def teach(lessons: Lessons, anatomy: Anatomy, epochs: int, seed: int) -> Brain:
+def teach(lessons: Lessons, spec: MlpSpec, epochs: int, seed: int) -> Brain:
     rng = np.random.default_rng(seed)
-    network = Network(anatomy.sizes, anatomy.activation, "softmax", rng)
+    network = Network(spec.sizes, spec.activation, "softmax", rng)
     mean, deviation = lessons.inputs.mean(axis=0), np.maximum(lessons.inputs.std(axis=0), 0.1)
     inputs, targets = (lessons.inputs - mean) / deviation, np.eye(len(ACTIONS))[lessons.actions]
 
@@ -68,9 +70,9 @@ def teach(lessons: Lessons, anatomy: Anatomy, epochs: int, seed: int) -> Brain:
     layers = [(matrix / deviation, biases - matrix / deviation @ mean), *others]
     weights = np.concatenate([np.column_stack(layer).ravel() for layer in layers])
     origin = {"method": "taught", "seed": seed, "frames": len(inputs), "epochs": epochs}
-    return Brain(anatomy, weights.astype(np.float32), origin, lessons.rules)
+    return Brain(spec, weights.astype(np.float32), origin, lessons.rules)
 
 
 def agreement(brain: Brain, lessons: Lessons) -> float:
     """The share of the frames on which the brain does as the player did."""
-    return float((brain.network().predict(lessons.inputs).argmax(axis=1) == lessons.actions).mean())
+    return float((brain.network.predict(lessons.inputs).argmax(axis=1) == lessons.actions).mean())

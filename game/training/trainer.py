@@ -1,6 +1,7 @@
 """The trainer: each `step` breeds and judges one generation, and reports on it."""
 
 from collections.abc import Mapping
+from dataclasses import asdict
 from enum import IntEnum
 from typing import Any
 
@@ -10,14 +11,14 @@ from numpy.typing import NDArray
 
 from brain.errors import InputError
 from brain.evolution import Strategy
-from game.arena.brains import Brain
-from game.arena.games import screens
-from game.arena.races import race
-from game.training.drills import DRILL, KEPT_CRASHES, DrillGround, choose_drills
+from game.engine.batches import run_batch
+from game.policies.mlp import Brain
+from game.training.drills import DRILL, KEPT_CRASHES, DrillRunner, choose_drills
 from game.training.reports import Champion, Progress, Report, Summary
 from game.training.settings import Settings, spelt_out
 from game.training.strategies import first_population, make_strategy
 from game.training.validation import FIRST_BATCH, MASTERY_COURSES, validate
+from game.world.challenges import screens
 from game.world.courses import Courses
 
 PATIENCE = 300  # generations without a better champion before giving up
@@ -59,10 +60,10 @@ def settings_for(values: Mapping[str, Any], start: Brain | None) -> Settings:
     values = {name: value for name, value in values.items() if name != "from"}
     if start is None:
         return Settings.from_values(values)
-    inherited = {name: getattr(start.anatomy, name) for name in ("sensors", "hidden", "activation")}
+    inherited = {name: getattr(start.spec, name) for name in ("sensors", "hidden", "activation")}
     settings = Settings.from_values(inherited | start.rules.changes() | spelt_out(values))
-    for name in start.anatomy.__struct_fields__:
-        if (theirs := getattr(start.anatomy, name)) != (ours := getattr(settings.anatomy, name)):
+    for name in asdict(start.spec):
+        if (theirs := getattr(start.spec, name)) != (ours := getattr(settings.spec, name)):
             raise InputError(f"the brain to start from has {name} {theirs}, but the run {ours}")
     return settings
 
@@ -70,7 +71,7 @@ def settings_for(values: Mapping[str, Any], start: Brain | None) -> Settings:
 def evolved(settings: Settings, weights: NDArray[Any], generation: int, **facts: Any) -> Brain:
     origin = {"method": settings.strategy, "seed": settings.seed, "generation": generation}
     origin |= {"population": settings.population} | facts
-    return Brain(settings.anatomy, weights.astype(np.float32), origin, settings.rules)
+    return Brain(settings.spec, weights.astype(np.float32), origin, settings.rules)
 
 
 class Trainer:
@@ -80,7 +81,7 @@ class Trainer:
         self, settings: Settings, start: Brain | None = None, threads: int | None = None
     ) -> None:
         self.settings, self.threads = settings, threads
-        self._drill_ground = DrillGround(screens(settings.hz), settings.rules)
+        self._drill_runner = DrillRunner(screens(settings.hz), settings.rules)
         self._start = start
         no_fitness, no_crashes = np.zeros(settings.population), np.empty(0, DRILL)
         self.progress = Progress(
@@ -112,14 +113,14 @@ class Trainer:
         settings = self.settings.at(generation)
         afresh = starts_over(settings, self.progress.history)
         strategy = (self._fresh if afresh else self._bred)(settings, generation)
-        weights, anatomy = strategy.ask(), settings.anatomy
+        weights, spec = strategy.ask(), settings.spec
 
         course = Courses.from_seeds([self._seed(generation, Purpose.COURSE)], rules=settings.rules)
-        runs = race(anatomy, weights, course, settings.frames, self.threads, None)[:, 0]
+        runs = run_batch(spec, weights, course, settings.frames, self.threads, None)[:, 0]
         rng = self._rng(generation, Purpose.DRILLS)
         drills = choose_drills(settings.drills, self.progress.crashes, rng)
-        marks = self._drill_ground.mark(anatomy, weights, drills, self.threads)
-        fitness = fitness_of(runs["frames"], marks.points, settings)
+        results = self._drill_runner.run(spec, weights, drills, self.threads)
+        fitness = fitness_of(runs["frames"], results.points, settings)
 
         # Nothing beats mastery; after it, validation only looks for new drills.
         most_courses = FIRST_BATCH if self.progress.mastered else MASTERY_COURSES
@@ -130,7 +131,7 @@ class Trainer:
         if champion is None or validation.merit > champion.validation.merit:
             champion = Champion(weights[winner].tolist(), generation, validation)
 
-        steps = int((runs["frames"] + runs["crashed"]).sum()) + marks.steps + validation.steps
+        steps = int((runs["frames"] + runs["crashed"]).sum()) + results.steps + validation.steps
         low, median, high = np.percentile(fitness, [10, 50, 90]).round(3).tolist()
         summary = Summary(
             generation=generation,
@@ -140,7 +141,7 @@ class Trainer:
             high_fitness=high,
             finishers=int((runs["crashed"] == 0).sum()),
             drills=len(drills),
-            best_drills_passed=int(marks.passed[winner]),
+            best_drills_passed=int(results.passed[winner]),
             champion_generation=champion.generation,
             champion_courses=champion.validation.courses,
             champion_survived=champion.validation.survived,
@@ -151,7 +152,7 @@ class Trainer:
         history = [*self.progress.history, summary]
         self.progress = Progress(history, champion, strategy.get_state(), fitness, crashes)
         parents = strategy.parents
-        return Report(summary, settings, weights, parents, course, runs, marks, fitness, afresh)
+        return Report(summary, settings, weights, parents, course, runs, results, fitness, afresh)
 
     def _bred(self, settings: Settings, generation: int) -> Strategy:
         strategy = make_strategy(settings, self.progress.strategy["population"], 0)

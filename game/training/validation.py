@@ -1,14 +1,14 @@
-"""Judging one player on fresh courses."""
+"""Judging one policy on fresh courses."""
 
 import msgspec
 import numpy as np
 
-from game.arena.games import on_screens, screens
-from game.arena.players import Player
+from game.policies.interface import Policy
 from game.training.drills import DRILL
-from game.world.course import score
+from game.world.challenges import on_screens, screens
 from game.world.courses import Courses, course_seeds
 from game.world.lanes import Records
+from game.world.unfolding import score
 
 VALIDATION_FRAMES = 20_000
 MASTERY_COURSES = 2400
@@ -31,12 +31,16 @@ class Validation(msgspec.Struct, frozen=True):
 
     @property
     def mastered(self) -> bool:
-        return self.survived == self.courses >= MASTERY_COURSES
+        return is_mastery(self.survived, self.courses)
 
     @property
     def merit(self) -> float:
         """Frames between crashes, as if the next frame were one."""
         return self.steps / (self.courses - self.survived + 1)
+
+
+def is_mastery(survived: int, courses: int) -> bool:
+    return survived == courses >= MASTERY_COURSES
 
 
 def mastered_on(hz: str) -> str:
@@ -45,16 +49,16 @@ def mastered_on(hz: str) -> str:
 
 
 def validate(
-    player: Player, seed: int, most_courses: int, threads: int | None, hz: str
+    policy: Policy, seed: int, most_courses: int, threads: int | None, hz: str
 ) -> tuple[Validation, Records]:
     """Play growing batches of courses until one has a crash. Returns the crashes as drills."""
-    seeds, chosen = course_seeds(seed, most_courses), screens(hz, player.rules)
+    seeds, chosen = course_seeds(seed, most_courses), screens(hz, policy.rules)
     batches: list[Records] = []
     played = crashes = 0
     while played < most_courses and not crashes:
         batch = seeds[played : played + min(max(played, FIRST_BATCH), 4 * FIRST_BATCH)]
-        courses = Courses.from_seeds(batch, chosen, player.rules)
-        batches.append(player.race(courses, VALIDATION_FRAMES, threads))
+        courses = Courses.from_seeds(batch, chosen, policy.rules)
+        batches.append(policy.run(courses, VALIDATION_FRAMES, threads))
         played, crashes = played + len(batch), crashes + int(batches[-1]["crashed"].sum())
     runs = np.concatenate(batches)
     crashed = np.flatnonzero(runs["crashed"])[:MOST_NEW_DRILLS]

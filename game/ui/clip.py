@@ -22,9 +22,9 @@ _PALETTE_SAMPLES, _EXACT_COLOURS, _SPREAD_COLOURS = 12, 40, 80
 
 def record(scene: Replay, path: Path, seconds: float) -> int:
     """Record from where the scene stands. Returns the number of pictures."""
-    frames = [(scene.at, float(scene.film.course["night"][scene.at] > 0))]
+    frames = [(scene.at, float(scene.rollout.course["night"][scene.at] > 0))]
     scene.stage.darkness = frames[0][1]
-    while len(frames) < seconds * PICTURES_A_SECOND and scene.at < len(scene.film) - 1:
+    while len(frames) < seconds * PICTURES_A_SECOND and scene.at < len(scene.rollout) - 1:
         scene.update(1 / PICTURES_A_SECOND)
         frames.append((scene.at, scene.stage.darkness))
 

@@ -9,9 +9,9 @@ from numpy.typing import NDArray
 from game.ui import theme
 from game.ui.canvas import Canvas
 from game.ui.stage import Moment, Stage
-from game.world.course import score
 from game.world.courses import Courses
 from game.world.lanes import Records
+from game.world.unfolding import score
 
 SIZE = (920, 272)
 

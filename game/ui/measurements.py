@@ -1,6 +1,6 @@
 """What the game and the brain see, drawn over the field."""
 
-from game.arena.sight import ahead
+from game.engine.inputs import ahead
 from game.ui import theme
 from game.ui.canvas import Point
 from game.ui.field import Field

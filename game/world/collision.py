@@ -5,7 +5,8 @@ from itertools import product
 import numpy as np
 from numpy.typing import NDArray
 
-from game.world.lanes import rule, select
+from brain.compiling import inlined
+from game.world.lanes import select
 from game.world.shapes import (
     DINO_OUTER_BOX,
     DUCKING_BOXES,
@@ -46,25 +47,25 @@ def _hazards(shape: Shape) -> NDArray[np.float64]:
 _HAZARDS = np.concatenate([_hazards(shape) for shape in SHAPES])
 
 
-@rule
+@inlined
 def contact(shape: float, offset: float) -> np.uint64:
     """The table's row for an obstacle whose x is `offset` beyond the dino's."""
     row = shape * (2 * REACH + 1) + REACH + min(max(offset, -REACH), REACH)
     return np.uint64(np.int32(row))  # AVX2 can convert doubles only to 32 bits
 
 
-@rule
+@inlined
 def hazard(row: np.uint64) -> tuple[float, float, float]:
     """The least and greatest y at which a standing dino is hit, and 1 if a ducking one is."""
     return _HAZARDS[row, 0], _HAZARDS[row, 1], _HAZARDS[row, 2]
 
 
-@rule
+@inlined
 def is_hit(y: float, ducking: bool, top: float, bottom: float, hits_ducking: float) -> bool:
     return select(ducking, hits_ducking > 0, (top <= y) & (y <= bottom))
 
 
-@rule
+@inlined
 def is_clear(top: float, hits_ducking: float) -> bool:
     """Whether no dino can be hit, wherever it is."""
     return top == np.inf and not hits_ducking

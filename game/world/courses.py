@@ -6,15 +6,17 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from brain.compiling import inlined
+from brain.errors import check_count
 from game.world.clocks import STANDARD, clock_tape, refresh_rate, tape_frames
-from game.world.course import COURSE, Tape
 from game.world.draws import SETTING_DRAWS, scramble, seeded_draw
-from game.world.lanes import Record, Records, rule
+from game.world.lanes import Record, Records
 from game.world.rules import CHROME, Rules
 from game.world.shapes import STANDARD_X
+from game.world.unfolding import COURSE, Tape
 
 _SCREEN_DRAW, _TAPE_DRAW, _DINO_X_DRAW = range(SETTING_DRAWS, SETTING_DRAWS + 3)
-_tape_frames = rule(tape_frames)  # here, so that reading settings need not load numba
+_tape_frames = inlined(tape_frames)  # here, so that reading settings need not load numba
 
 
 @dataclass(frozen=True)
@@ -32,9 +34,9 @@ class Courses:
     ) -> Self:
         """One course a seed. The seed picks one of `screens` and, on a real one, the dino's x."""
         seeds, blanks = np.asarray(seeds, np.uint64), cls.blanks(screens, rules)
-        screen, dino_x, tape_at = deal(seeds, np.array(screens, bool))
+        screen, dino_x, tape_at = pick_screen(seeds, np.array(screens, bool))
         state = blanks.state.take(screen)
-        personalise(state.view(np.recarray), slice(None), seeds, dino_x, tape_at, blanks.tape)
+        seed_course(state.view(np.recarray), slice(None), seeds, dino_x, tape_at, blanks.tape)
         return replace(blanks, state=state)
 
     @classmethod
@@ -72,6 +74,11 @@ class Courses:
         return replace(self, state=self.state[part])
 
 
+def check_seeds(seeds: ArrayLike) -> NDArray[np.uint64]:
+    listed = np.atleast_1d(np.array(seeds, object))
+    return np.array([check_count("a seed", seed, 0, 2**64 - 1) for seed in listed], np.uint64)
+
+
 def course_seeds(series: int, count: int) -> NDArray[np.uint64]:
     """The first `count` seeds of a numbered series of courses."""
     first = scramble(np.array([series], np.uint64) + np.uint64(1))
@@ -79,8 +86,8 @@ def course_seeds(series: int, count: int) -> NDArray[np.uint64]:
     return seeds
 
 
-@rule
-def deal(seed: Any, is_real: NDArray[np.bool_]) -> tuple[Any, Any, Any]:
+@inlined
+def pick_screen(seed: Any, is_real: NDArray[np.bool_]) -> tuple[Any, Any, Any]:
     """Which screen a seed is played on, the dino's x, and where on the tape it starts."""
     screen = _pick(seed, _SCREEN_DRAW, len(is_real))
     dino_x = STANDARD_X + is_real[screen] * (_pick(seed, _DINO_X_DRAW, 26) - STANDARD_X)
@@ -88,13 +95,13 @@ def deal(seed: Any, is_real: NDArray[np.bool_]) -> tuple[Any, Any, Any]:
     return screen, dino_x, screen * frames + _pick(seed, _TAPE_DRAW, frames)
 
 
-@rule
-def personalise(blank: Record, lane: Any, seed: Any, dino_x: Any, tape_at: Any, tape: Tape) -> None:
-    """Like `deal`, this serves one seed in compiled code and an array of them in Python."""
+@inlined
+def seed_course(blank: Record, lane: Any, seed: Any, dino_x: Any, tape_at: Any, tape: Tape) -> None:
+    """Like `pick_screen`, this serves one seed in compiled code and an array of them in Python."""
     blank.seed[lane], blank.dino_x[lane] = seed, dino_x
     blank.tape_at[lane], blank.dt[lane] = tape_at, tape[tape_at]
 
 
-@rule
+@inlined
 def _pick(seed: Any, draw: int, choices: int) -> Any:
     return np.int64(seeded_draw(seed, seed - seed + np.uint64(draw)) * choices)

@@ -2,8 +2,9 @@
 
 import numpy as np
 
+from brain.compiling import inlined
 from game.world.collision import is_hit
-from game.world.lanes import Record, Records, layout, round_half_up, rule, select
+from game.world.lanes import Record, Records, layout, round_half_up, select
 from game.world.shapes import STANDING_Y
 
 IDLE, JUMP, DUCK = 0, 1, 2
@@ -47,7 +48,7 @@ def new_dinos(shape: int | tuple[int, ...]) -> Records:
     return dinos
 
 
-@rule
+@inlined
 def step(dinos: Record, lane: int, action: float, frames: Record, column: int) -> bool:
     """Play one frame and return whether the dino crashed. It has no branch, so it vectorises."""
     y, v, unit = dinos.y[lane], dinos.v[lane], dinos.unit[lane]
@@ -96,7 +97,7 @@ def step(dinos: Record, lane: int, action: float, frames: Record, column: int) -
     return crashed
 
 
-@rule
+@inlined
 def observe(dinos: Record, lane: int, dt: float) -> None:
     """Call after `step`. It is no rule of the game, and is left out where only speed matters."""
     airborne, ducking = dinos.airborne[lane] != 0, dinos.ducking[lane] != 0
@@ -104,7 +105,7 @@ def observe(dinos: Record, lane: int, dt: float) -> None:
     dinos.stuck[lane] += select(airborne & ducking, dt, 0.0)
 
 
-@rule
+@inlined
 def settle(dino: Record, steps: int, crashed: bool, frames: Record, column: int) -> None:
     """Record the outcome of `steps` more frames, the last of which was `frames`."""
     dino.frames[0] += steps - crashed

@@ -4,13 +4,13 @@ from typing import Any
 
 import numpy as np
 
-from game.world.lanes import rule
+from brain.compiling import inlined
 
 # Obstacles take a seed's draws from 0 on. Other needs start at numbers that they never reach.
 LAG_DRAWS, NOISE_DRAWS, SETTING_DRAWS = 2**60, 2**61, 2**62
 
 
-@rule
+@inlined
 def scramble(bits: Any) -> Any:
     """The SplitMix64 output function, on one uint64 or an array of them."""
     bits = (bits ^ (bits >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
@@ -18,13 +18,13 @@ def scramble(bits: Any) -> Any:
     return bits ^ (bits >> np.uint64(31))
 
 
-@rule
+@inlined
 def seeded_draw(seed: Any, index: Any) -> Any:
     """Draw number `index` of `seed`, in [0, 1). Either may be a uint64 array."""
     return (_bits(seed, index) >> np.uint64(11)) * 2.0**-53
 
 
-@rule
+@inlined
 def seeded_bell(seed: Any, index: Any) -> Any:
     """Nearly normal, with deviation 1: the sum of four uniform numbers."""
     bits, halves = _bits(seed, index), np.uint64(0x0000FFFF0000FFFF)
@@ -33,7 +33,7 @@ def seeded_bell(seed: Any, index: Any) -> Any:
     return (total - 2 * 0xFFFF) * (3**0.5 / 0x10000)
 
 
-@rule
+@inlined
 def _bits(seed: Any, index: Any) -> Any:
     counter = (np.uint64(index) + np.uint64(1)) * np.uint64(0x9E3779B97F4A7C15)
     return scramble(scramble(seed) + counter)

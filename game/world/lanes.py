@@ -1,23 +1,16 @@
 """State laid out so that one scalar rule, looped over lanes, compiles to vector instructions."""
 
-from collections.abc import Callable
 from functools import cache
-from typing import Any, TypeAlias, TypeVar, cast
+from typing import Any, TypeAlias, TypeVar
 
 import numpy as np
-from numba.extending import register_jitable
 from numpy.typing import NDArray
 
-Function = TypeVar("Function", bound=Callable[..., Any])
+from brain.compiling import inlined
+
 Value = TypeVar("Value")
 Record: TypeAlias = Any  # one element of a structured array; its fields are known only to numba
 Records: TypeAlias = NDArray[np.void]
-
-
-def rule(function: Function) -> Function:
-    """Let kernels inline `function`, with exact arithmetic. It stays callable from Python."""
-    inlinable = register_jitable(forceinline=True, fastmath=False, error_model="numpy")
-    return cast(Function, inlinable(function))
 
 
 def layout(**fields: str) -> np.dtype[np.void]:
@@ -50,25 +43,25 @@ def one_lane(records: Records) -> Records:
     return records.view(side_by_side(records.dtype, 1))
 
 
-@rule
+@inlined
 def copy_lane(source: Record, source_lane: int, target: Record, target_lane: int) -> None:
     for word in range(len(source.words)):
         target.words[word, target_lane] = source.words[word, source_lane]
 
 
-@rule
+@inlined
 def column_of(frames: Record, lane: int) -> int:
     """A shared course has one column of frames for all lanes."""
     return lane if len(frames.dt) > 1 else 0
 
 
-@rule
+@inlined
 def select(condition: bool, if_true: Value, if_false: Value) -> Value:
     """A choice between two values that are both computed: in vector code, one instruction."""
     return if_true if condition else if_false
 
 
-@rule
+@inlined
 def round_half_up(value: Any) -> Any:
     """JavaScript's rounding; Python's sends halves to the even neighbour."""
     return np.floor(value + 0.5)

@@ -2,15 +2,16 @@
 
 import numpy as np
 
+from brain.compiling import inlined
 from game.world.dino import DUCK, IDLE, JUMP
 from game.world.draws import LAG_DRAWS, seeded_draw
-from game.world.lanes import Record, round_half_up, rule, select
+from game.world.lanes import Record, round_half_up, select
 
 STEADY_MS = 500  # a lag drawn afresh in every frame would make the keys flutter
 _ONE = np.uint64(1)
 
 
-@rule
+@inlined
 def draw_lag(courses: Record, frames: Record) -> None:
     """Set the coming frame's lag. It belongs to the course, so every dino gets the same."""
     for lane in range(len(courses.speed)):
@@ -19,7 +20,7 @@ def draw_lag(courses: Record, frames: Record) -> None:
         frames.lag[lane] = np.uint64(np.int32(round_half_up(lag)))
 
 
-@rule
+@inlined
 def react(dinos: Record, lane: int, decision: float, lag: np.uint64) -> float:
     """Remember this frame's decision, and return the one made `lag` frames ago."""
     jumps = dinos.jumps_decided[lane] << _ONE | np.uint64(decision == JUMP)

@@ -10,9 +10,8 @@ import psutil
 import pytest
 
 from brain.activations import ACTIVATIONS
-from game.arena.anatomy import Anatomy
-from game.arena.brains import Brain
 from game.browser.script import pilot_script
+from game.policies.mlp import Brain, MlpSpec
 from game.world.sensors import SENSORS
 
 HOSTILE = "</script><img src=x onerror=alert(1)>`${alert(1)}`\"'\\\u2028"
@@ -82,14 +81,14 @@ def test_the_script_thinks_as_the_network_does(on_page):
     async def visit(page):
         rng = np.random.default_rng(0)
         for name in ACTIVATIONS:
-            anatomy = Anatomy(hidden=(7, 5), activation=name)
-            brain = Brain(anatomy, rng.normal(size=anatomy.parameter_count).astype(np.float32))
+            spec = MlpSpec(hidden=(7, 5), activation=name)
+            brain = Brain(spec, rng.normal(size=spec.parameter_count).astype(np.float32))
             inputs = rng.normal(0, 2, (300, 6))
             await page.evaluate(pilot_script(brain, name))
             actions = await page.evaluate(
                 "(rows) => rows.map((row) => dinoevo.think(row))", inputs.tolist()
             )
-            outputs = brain.network().predict(inputs)
+            outputs = brain.network.predict(inputs)
             assert (outputs.max(axis=1) - outputs[np.arange(300), actions]).max() < 1e-4
 
     on_page(visit)

@@ -3,10 +3,10 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from game.arena.brains import Brain
 from game.browser.driver import board
 from game.browser.screens import play_on_screen, refreshes
 from game.browser.script import pilot_script
+from game.policies.mlp import Brain
 
 pytestmark = pytest.mark.slow
 

@@ -11,7 +11,7 @@ from PIL import Image
 
 import brain
 import game
-from game.arena.brains import Brain
+from game.policies.mlp import Brain
 
 
 def test_train_reports_the_score_of_the_saved_file(dino):
@@ -32,7 +32,7 @@ def test_train_reports_the_score_of_the_saved_file(dino):
         "eval",
         out,
         "--hz",
-        "mixed",
+        claimed["hz"],
         "--seed",
         claimed["seed"],
         "--courses",
@@ -125,7 +125,7 @@ def test_bad_input_gets_one_line_and_status_2(dino, words, cause):
 
 
 def test_info_keeps_a_file_s_text_as_text(dino, champion):
-    Brain(champion.anatomy, champion.weights, {"method": "[red]x\x1b[2J"}).save(Path("b.json"))
+    Brain(champion.spec, champion.weights, {"method": "[red]x\x1b[2J"}).save(Path("b.json"))
     assert r"[red]x\x1b[2J" in dino("info", "b.json").out
     assert dino("info", "--json").json()["metadata"]["origin"] == champion.origin
 
@@ -134,7 +134,7 @@ def test_export_to_onnx(dino, champion):
     assert dino("export", "--format", "onnx", "--out", "m.onnx").status == 0
     x = np.random.default_rng(0).random((20, 6), np.float32)
     (outputs,) = onnxruntime.InferenceSession("m.onnx").run(None, {"input": x})
-    assert outputs == pytest.approx(champion.network().predict(x), abs=1e-4)
+    assert outputs == pytest.approx(champion.network.predict(x), abs=1e-4)
 
 
 def test_a_taught_brain_plays_and_evolves_further(dino):

@@ -13,7 +13,7 @@ from numpy.testing import assert_array_equal
 
 import game
 from brain import InputError
-from game.arena.brains import Brain
+from game.policies.mlp import Brain
 from game.ui import canvas
 
 NAME = "game.env:Dino-v0"
@@ -28,7 +28,7 @@ def test_gymnasium_s_own_checks(options):
 
 def test_a_return_is_what_evaluate_counts(weak_file):
     brain, env = Brain.load(weak_file), gymnasium.make(NAME)
-    network, returns = brain.network(), []
+    network, returns = brain.network, []
     for seed in range(4):
         (seen, _), total, done = env.reset(seed=seed), 0, False
         while not done:

@@ -170,7 +170,7 @@ def test_a_cluster_that_loses_a_worker_gives_the_local_results(dino, program, tm
         ("[varry]", "did you mean 'vary'"),
         ("[eval]\ncourse = 5", "did you mean 'courses'"),
         ("[eval]\nhz = 'fast'", "hz must be"),
-        ("version = 2", "upgrade dinoevo"),
+        ("version = 3", "upgrade dinoevo"),
         (f"seeds = {list(range(200))}\n[vary]\nframes = {list(range(1, 200))}", "from 1 to 10,000"),
     ],
     ids=lambda text: text[:20],

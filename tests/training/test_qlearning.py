@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from game.arena.film import film
-from game.arena.sight import readings
-from game.arena.tables import QTable
 from game.cli.app import main
+from game.engine.inputs import readings
+from game.engine.rollout import roll_out
+from game.policies.q_table import QTable
 from game.ui.scenes.play import Play
 from game.ui.shell import Shell
 from game.world.courses import Courses
@@ -32,15 +32,17 @@ def test_it_survives_unseen_courses_and_reports_the_saved_table(dino, table):
 
 def test_every_action_is_the_best_of_its_row(table):
     player, course = QTable.load(table), Courses.from_seeds([4])
-    (actions,) = player.play(new_dinos(1), course.copy(), 5000)
-    reel = film(new_dinos(1), course, actions[None])
-    inputs = readings(player.anatomy.sensors, reel.frames[1:], reel.dinos[:-1, 0])
+    (actions,) = player.start(course).keys(5000)
+    rollout = roll_out(new_dinos(1), course, actions[None])
+    inputs = readings(player.spec.sensors, rollout.frames[1:], rollout.dinos[:-1, 0])
     bins = [
         np.digitize(column, np.linspace(axis.low, axis.high, axis.count + 1)[1:-1])
-        for column, axis in zip(inputs.T, player.anatomy.axes, strict=True)
+        for column, axis in zip(inputs.T, player.spec.axes, strict=True)
     ]
-    rows = np.ravel_multi_index(bins, [axis.count for axis in player.anatomy.axes])
-    assert (player.q[rows].argmax(axis=1) == actions[1 : len(reel)]).mean() > 0.999  # but for edges
+    rows = np.ravel_multi_index(bins, [axis.count for axis in player.spec.axes])
+    assert (
+        player.q[rows].argmax(axis=1) == actions[1 : len(rollout)]
+    ).mean() > 0.999  # but for edges
     assert set(actions) == {0, 1, 2}
 
 
@@ -58,6 +60,6 @@ def test_it_races_in_a_replay_and_in_play(dino, table, weak_file):
     player = QTable.load(table)
     scene = Play(Shell(), {"table": player}, player.rules, seed=1)
     for _ in range(2000):
-        scene.contest.step()
-    assert scene.contest.dinos["crashed"].tolist() == [1, 0]
+        scene.game.step()
+    assert scene.game.dinos["crashed"].tolist() == [1, 0]
     assert "'q-table' file, and a brain is needed" in dino("export", table).err

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from brain import InputError
-from game.arena.brains import Brain
+from game.policies.mlp import Brain
 from game.training.run import Run
 
 SMALL = ("--seed", 5, "--population", 40, "--drills", 8, "--frames", 1500)

@@ -1,11 +1,11 @@
 import numpy as np
 import pytest
 
-from game.arena.brains import Brain
-from game.arena.evaluation import judge
-from game.arena.races import race
-from game.arena.sight import ahead
-from game.training.drills import DRILL, DrillGround, choose_drills, worths
+from game.engine.batches import run_batch
+from game.engine.inputs import ahead
+from game.evaluation.survival import evaluate_policy
+from game.policies.mlp import Brain
+from game.training.drills import DRILL, DrillRunner, choose_drills, worths
 from game.training.settings import Settings
 from game.training.trainer import Trainer
 from game.training.validation import validate
@@ -23,7 +23,7 @@ def trained(threads=None, **values):
 def check_every_screen(brain, courses):
     for hz in (0, 60, 120, 144):
         unseen = Courses.from_seeds(course_seeds(1, courses), (hz,))
-        assert judge(brain, unseen, round(167 * (hz or 60))).survival >= 0.99, hz
+        assert evaluate_policy(brain, unseen, round(167 * (hz or 60))).survival >= 0.99, hz
 
 
 def test_default_training_masters_every_screen():
@@ -73,12 +73,12 @@ def test_every_strategy_learns(values):
 def test_a_crash_drill_has_room_to_react_and_repeats_the_crash(champion, mutants):
     repeated = []
     for weights in mutants[30:50]:
-        drills = validate(Brain(champion.anatomy, weights), 7, 64, None, "mixed")[1]
-        courses, lengths = DrillGround(SCREEN_MIX).cue(drills)
+        drills = validate(Brain(champion.spec, weights), 7, 64, None, "mixed")[1]
+        courses, lengths = DrillRunner(SCREEN_MIX).courses(drills)
         for index in range(len(drills)):
             seen = ahead(courses[index : index + 1])[0]
             assert seen["distance"] >= 20 * seen["speed"]
-        repeated += race(champion.anatomy, weights[None], courses, lengths)["crashed"][0].tolist()
+        repeated += run_batch(champion.spec, weights[None], courses, lengths)["crashed"][0].tolist()
     assert len(repeated) > 20
     assert np.mean(repeated) > 0.9
 

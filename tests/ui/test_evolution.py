@@ -6,8 +6,9 @@ import numpy as np
 import pygame
 import pytest
 
-from game.arena.brains import Brain
-from game.arena.film import film
+from game.engine.rollout import roll_out
+from game.policies.interface import Wiring
+from game.policies.mlp import Brain
 from game.ui import theme
 from game.ui.panels.deaths import EARLY, LATE, NO_JUMP, tally
 from game.ui.panels.network import driving_path
@@ -29,11 +30,11 @@ def test_one_seed_gives_one_champion_watched_or_not(dino, speed):
 
 def test_what_is_shown_is_what_selection_used(viewer, lab):
     session = lab(speed=8).session
-    showing = session.showing
+    playback = session.playback
     assert session.history == []
-    viewer.until(lambda: showing.is_over)
-    assert (showing.dinos == showing.report.runs).all()
-    assert (showing.fitness == showing.report.fitness).all()
+    viewer.until(lambda: playback.is_over)
+    assert (playback.dinos == playback.report.runs).all()
+    assert (playback.fitness == playback.report.fitness).all()
     assert f"{session.history[0].best_fitness:.1f}" in viewer.look()
 
 
@@ -43,18 +44,18 @@ def test_time_controls(viewer, lab):
     viewer.press("space")
     viewer.wait(1)
     viewer.press("right")
-    assert session.showing.frame == 61
+    assert session.playback.frame == 61
     time.sleep(0.1)
     assert session.run.trainer.progress.generation == 1  # the trainer waits for the viewer
     viewer.click_on("Pause")
     viewer.press("+", "+", "+", "-")
     viewer.wait(0.5)
-    assert session.showing.frame == 61 + 120
+    assert session.playback.frame == 61 + 120
     viewer.press("space", "n")
     viewer.until(lambda: session.generation == 2)
     viewer.click_on("+10")
     viewer.until(lambda: session.generation == 12)
-    assert (session.showing.frame, session.run.trainer.progress.generation) == (0, 12)
+    assert (session.playback.frame, session.run.trainer.progress.generation) == (0, 12)
 
 
 def test_live_changes_are_recorded_and_reproducible(viewer, lab, dino):
@@ -71,31 +72,31 @@ def test_live_changes_are_recorded_and_reproducible(viewer, lab, dino):
 
 def test_following_ancestry_and_saving(viewer, lab):
     scene = lab()
-    session, first = scene.session, scene.session.showing.report
+    session, first = scene.session, scene.session.playback.report
     viewer.press("n")
     viewer.until(lambda: session.generation == 2, tick=0)
-    showing = session.showing
-    child = next(index for index in showing.order[1:] if index >= 10)
+    playback = session.playback
+    child = next(index for index in playback.order[1:] if index >= 10)
     viewer.click_on(session.lineage.name(child))
     assert scene.followed == child
-    parent = showing.report.parents[child]
+    parent = playback.report.parents[child]
     assert session.lineage.ancestors(child) == [
         (f"1-{parent + 1}", pytest.approx(first.fitness[parent]))
     ]
     assert session.lineage.name(0) == f"1-{first.fitness.argmax() + 1}"  # an elite keeps its name
     viewer.press("s")
     assert (
-        Brain.load(Path(f"run/dino-2-{child + 1}.json")).weights == showing.report.weights[child]
+        Brain.load(Path(f"run/dino-2-{child + 1}.json")).weights == playback.report.weights[child]
     ).all()
     viewer.press("l", "down")
-    assert scene.followed == showing.order[1]
+    assert scene.followed == playback.order[1]
 
 
 def test_clicking_a_dino_follows_it(viewer, lab):
     scene = lab()
     viewer.wait(0.2)
     viewer.look()
-    dinos = scene.session.showing.dinos
+    dinos = scene.session.playback.dinos
     airborne = dinos["airborne"][scene.followed]
     sprites = [
         rect for rect, _ in viewer.shell.canvas.hotspots if rect.right < 200 and rect.bottom < 370
@@ -105,16 +106,16 @@ def test_clicking_a_dino_follows_it(viewer, lab):
 
 
 def test_the_panel_shows_the_action_that_is_then_taken(lab):
-    showing = lab().session.showing
-    index = int(showing.report.runs["frames"].argmax())
+    playback = lab().session.playback
+    index = int(playback.report.runs["frames"].argmax())
     actions = set()
-    while not showing.is_over:
-        expected = showing.thought(index, "").action
-        showing.play(1)
-        assert showing.dinos["action"][index] == expected
+    while not playback.is_over:
+        expected = playback.decision(index, "").action
+        playback.play(1)
+        assert playback.dinos["action"][index] == expected
         actions.add(expected)
     assert len(actions) > 1
-    assert showing.thought(index, "").action == expected  # its last decision stays on show
+    assert playback.decision(index, "").action == expected  # its last decision stays on show
 
 
 def test_toggles_change_the_picture(viewer, lab):
@@ -179,13 +180,13 @@ def test_nothing_is_clipped_or_overlaps(viewer, lab, values):
     session = lab(**values).session
     viewer.press("v", "t")
     viewer.until(lambda: session.generation == 11, tick=0.001)
-    session.showing.play(1000)
+    session.playback.play(1000)
     viewer.check_layout()
 
 
 def test_ever_later_jumps_are_none_then_early_then_clear_then_late():
     actions, dinos = np.eye(240, dtype=np.uint8)[100:], new_dinos(140)
-    film(dinos, Courses.from_seeds([0], rules=Rules(start_speed=12)), actions)
+    roll_out(dinos, Courses.from_seeds([0], rules=Rules(start_speed=12)), actions)
     verdicts = [
         tally(dino[None]).sum(axis=0).argmax() if dino["crashed"] else None for dino in dinos
     ]
@@ -193,6 +194,7 @@ def test_ever_later_jumps_are_none_then_early_then_clear_then_late():
 
 
 def test_the_path_follows_the_strongest_pushes():
-    matrices = [np.array([[1, 0.5, 0.1], [9, 9, 9]]), np.array([[0, 0], [-1, -2]])]
-    values = [np.ones(3), np.ones(2), np.array([0, 1])]
-    assert driving_path(matrices, values) == [(1, 0, 1), (0, 0, 0), (0, 1, 0)]
+    sources, targets = [0, 1, 2, 0, 1, 2, 3, 4, 3, 4, 3, 4], [3, 3, 3, 4, 4, 4, 5, 5, 6, 6, 7, 7]
+    weights = [1, 0.5, 0.1, 9, 9, 9, 0, 0, -1, -2, 5, 5]
+    wiring = Wiring((3, 2, 3), *map(np.array, (sources, targets, weights)))
+    assert driving_path(wiring, np.ones(8), 1) == [(3, 6), (0, 3), (1, 3)]

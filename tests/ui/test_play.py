@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 
 import game
-from game.arena.brains import Brain
+from game.policies.mlp import Brain
 from game.ui import high_score
 from game.ui.scenes.play import Play
 from game.world.rules import CHROME
@@ -12,7 +12,7 @@ from game.world.rules import CHROME
 def test_keys_jump_hop_and_duck(viewer):
     scene = viewer.open(Play(viewer.shell, {}, CHROME, seed=1))
     viewer.wait(1)
-    assert scene.contest.actions == b""  # it waits for the first key
+    assert scene.game.actions == b""  # it waits for the first key
     viewer.press("space")  # up again before the frame
     viewer.wait(40 / 60)
     viewer.down("up")
@@ -21,7 +21,7 @@ def test_keys_jump_hop_and_duck(viewer):
     viewer.wait(36 / 60)
     viewer.down("down")
     viewer.wait(5 / 60)
-    trace = scene.contest.trace()
+    trace = scene.game.trace()
     assert trace["actions"] == "1" + "0" * 39 + "1111" + "0" * 36 + "22222"
     assert (min(trace["y"][:40]), min(trace["y"][40:]), trace["ducking"][-1]) == (2, 31, 1)
 
@@ -31,7 +31,7 @@ def test_the_pace_is_the_same_on_any_screen(viewer, hz):
     scene = viewer.open(Play(viewer.shell, {}, CHROME, seed=1))
     viewer.press("up")
     viewer.wait(3, hz)
-    assert len(scene.contest.actions) == 180
+    assert len(scene.game.actions) == 180
 
 
 def test_game_over_keeps_the_score_and_the_trace(viewer, unzip):
@@ -58,14 +58,14 @@ def test_game_over_keeps_the_score_and_the_trace(viewer, unzip):
 
 
 def test_a_tournament_ends_as_evaluation_does(viewer, champion, mutants):
-    brains = {f"pupil {n}": Brain(champion.anatomy, mutants[-n]) for n in range(1, 30)}
+    brains = {f"pupil {n}": Brain(champion.spec, mutants[-n]) for n in range(1, 30)}
     scene = viewer.open(Play(viewer.shell, brains, CHROME, seed=3))
     viewer.check_layout()
     viewer.press("w", "w", "w", "w", "w")
     viewer.wait(7)
-    frames = scene.contest.course.state["frame"][0]
+    frames = scene.game.course.state["frame"][0]
     expected = game.evaluate([brain.weights for brain in brains.values()], [3], frames)[:, 0]
-    assert scene.contest.dinos["frames"][1:].tolist() == expected.tolist()
+    assert scene.game.dinos["frames"][1:].tolist() == expected.tolist()
     assert frames > 1000
     viewer.check_layout()
 

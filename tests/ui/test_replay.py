@@ -2,10 +2,9 @@ import numpy as np
 import pygame
 import pytest
 
-from game.arena.anatomy import Anatomy
-from game.arena.brains import Brain
-from game.arena.players import actions_on
-from game.arena.traces import read_trace
+from game.evaluation.traces import read_trace
+from game.policies.interface import keys_on
+from game.policies.mlp import Brain, MlpSpec
 from game.ui import sprites
 from game.ui.scenes.replay import Replay
 from game.world.courses import Courses
@@ -16,9 +15,9 @@ from game.world.shapes import DUCKING_BOXES, SHAPES, STANDING_BOXES
 
 @pytest.fixture
 def race(viewer, champion, weak_file):
-    course, players = Courses.from_seeds(np.array([0])), [champion, Brain.load(weak_file)]
+    course, policies = Courses.from_seeds(np.array([0])), [champion, Brain.load(weak_file)]
     return viewer.open(
-        Replay(course, ["strong", "weak"], actions_on(course, players, 8000), players)
+        Replay(course, ["strong", "weak"], keys_on(course, policies, 8000), policies)
     )
 
 
@@ -30,7 +29,7 @@ def test_the_timeline(viewer, race):
     viewer.press("left", "left", "right")
     assert (race.at, race.paused) == (89, True)
     viewer.click_on("Crash")
-    crashed = race.film.dinos["crashed"][:, 1]
+    crashed = race.rollout.dinos["crashed"][:, 1]
     assert (crashed[race.at - 1], crashed[race.at]) == (0, 1)
     assert "weak, as it crashed" in viewer.look()
     viewer.press("v")
@@ -79,9 +78,9 @@ def test_sprites_fit_their_collision_boxes(name, height, boxes):
 
 
 def test_every_sensor_and_a_changed_game_fit(viewer):
-    anatomy, rules = Anatomy(tuple(SENSORS), (6,)), Rules(top_speed=20.0, delay=100.0, noise=0.02)
-    brain = Brain(anatomy, np.ones(anatomy.parameter_count, np.float32), rules=rules)
+    spec, rules = MlpSpec(tuple(SENSORS), (6,)), Rules(top_speed=20.0, delay=100.0, noise=0.02)
+    brain = Brain(spec, np.ones(spec.parameter_count, np.float32), rules=rules)
     course = Courses.from_seeds([1], rules=rules)
-    viewer.open(Replay(course, ["a"], actions_on(course, [brain], 250), [brain])).seek(240)
+    viewer.open(Replay(course, ["a"], keys_on(course, [brain], 250), [brain])).seek(240)
     assert {"2nd clearance", "top speed 20, delay 100 ms, noise 0.02"} <= viewer.look().keys()
     viewer.check_layout()

@@ -6,10 +6,10 @@ from typing import Any, Final, Literal, TypeAlias
 from game.training.reports import Summary
 from game.training.run import Run
 from game.training.trainer import is_done
-from game.ui.lab.backstage import Backstage
 from game.ui.lab.lineage import Lineage
 from game.ui.lab.pacing import Pacing
-from game.ui.lab.showing import Showing
+from game.ui.lab.playback import GenerationPlayback
+from game.ui.lab.trainer_thread import TrainerThread
 from game.ui.timing import Metronome
 
 Speed: TypeAlias = float | Literal["auto", "max"]
@@ -22,12 +22,12 @@ GLIMPSE_SECONDS = 0.1  # between generations that are shown at all, when skippin
 class Session:
     def __init__(self, run: Run, speed: Speed) -> None:
         self.run, self.speed, self.paused = run, speed, False
-        self.showing: Showing | None = None
+        self.playback: GenerationPlayback | None = None
         self.lineage = Lineage()
         self.settings = run.trainer.settings  # with changes that the trainer may not have yet
         self._history = list(run.trainer.progress.history)
         self._wanted = len(self._history) + 1
-        self._backstage = Backstage(run)
+        self._trainer_thread = TrainerThread(run)
         self._metronome = Metronome()
         self._lingered = self._since_glimpse = 0.0
         self._pacing: Pacing | None = None
@@ -39,7 +39,7 @@ class Session:
     @property
     def history(self) -> list[Summary]:
         """The generations that the viewer has seen to their end."""
-        return self._history[:-1] if self.showing and not self.showing.is_over else self._history
+        return self._history[:-1] if self.playback and not self.playback.is_over else self._history
 
     @property
     def is_hurrying(self) -> bool:
@@ -48,7 +48,7 @@ class Session:
 
     @property
     def is_finished(self) -> bool:
-        if self.showing and not (self.showing.is_over and self._has_lingered):
+        if self.playback and not (self.playback.is_over and self._has_lingered):
             return False
         return is_done(self.settings, self._history)
 
@@ -57,48 +57,48 @@ class Session:
         """Frames for each sixtieth of a second."""
         if not isinstance(self.speed, str):
             return self.speed
-        if self._pacing and self.showing and not self.showing.is_over:
-            return self._pacing.speed(self.showing.frame)
+        if self._pacing and self.playback and not self.playback.is_over:
+            return self._pacing.speed(self.playback.frame)
         return 1
 
     def update(self, seconds: float) -> None:
         self._since_glimpse += seconds
         if not self.is_hurrying or self._since_glimpse >= GLIMPSE_SECONDS:
             self._receive()
-        showing = self.showing
-        if showing and not self.paused:
-            if self.speed == MAX and not showing.is_over:
-                showing.skip_to_end()
-            elif not showing.is_over:
-                showing.play(self._metronome.frames(seconds, self.pace))
+        playback = self.playback
+        if playback and not self.paused:
+            if self.speed == MAX and not playback.is_over:
+                playback.skip_to_end()
+            elif not playback.is_over:
+                playback.play(self._metronome.frames(seconds, self.pace))
             else:
                 self._lingered += seconds
-            if showing.is_over and self._has_lingered:
+            if playback.is_over and self._has_lingered:
                 self._wanted = max(self._wanted, self.generation + 1)
-        self._backstage.train_to(
+        self._trainer_thread.train_to(
             math.inf if self.speed == MAX and not self.paused else self._wanted
         )
 
     def step(self) -> None:
         self.paused = True
-        if self.showing and self.showing.is_over:
+        if self.playback and self.playback.is_over:
             self.skip(1)
-        elif self.showing:
-            self.showing.play(1)
+        elif self.playback:
+            self.playback.play(1)
 
     def skip(self, generations: int) -> None:
-        if self.showing:
-            self.showing.skip_to_end()
+        if self.playback:
+            self.playback.skip_to_end()
         self._lingered = math.inf
         self._wanted = max(self._wanted - 1, self.generation) + generations
 
     def change(self, **values: Any) -> None:
         """From the next generation that is bred."""
         self.settings = self.settings.changed(self.generation + 1, values)
-        self._backstage.change(values)
+        self._trainer_thread.change(values)
 
     def close(self) -> None:
-        self._backstage.close()
+        self._trainer_thread.close()
 
     @property
     def _has_lingered(self) -> bool:
@@ -107,17 +107,17 @@ class Session:
         return self._lingered >= LINGER_SECONDS / self.speed
 
     def _receive(self) -> None:
-        reports = self._backstage.reports()
+        reports = self._trainer_thread.reports()
         for report in reports:
             self.lineage.add(report)
             self._history.append(report.summary)
         if not reports:
             return
-        self.showing = Showing(reports[-1])
-        self._pacing = Pacing(reports[-1], self.showing.length)
+        self.playback = GenerationPlayback(reports[-1])
+        self._pacing = Pacing(reports[-1], self.playback.length)
         self._lingered = self._since_glimpse = 0.0
         if is_done(self.settings, self._history) and self._wanted > self.generation:
             self.skip(0)
             self._wanted = self.generation
         elif self._wanted > self.generation:
-            self.showing.skip_to_end()
+            self.playback.skip_to_end()

@@ -6,17 +6,13 @@ import numpy as np
 import pygame
 from pygame import FRect, Surface
 
-from brain.network import Floats
-from game.arena.anatomy import Anatomy
-from game.arena.brains import Brain
-from game.arena.sight import readings
+from game.policies.interface import Policy
 from game.ui import theme
 from game.ui.canvas import Canvas, take_bottom
-from game.ui.thought import Thought, network_of
-from game.world.course import FRAME
-from game.world.dino import ACTIONS, new_dinos
-from game.world.perception import time_to_contact
-from game.world.rules import Rules
+from game.ui.decision import Decision
+from game.world.dino import ACTIONS
+from game.world.lookahead import time_to_contact
+from game.world.sensors import Sensor, sense
 from game.world.shapes import FLOOR, SHAPES
 
 NEAREST, FARTHEST = -50, 600
@@ -24,12 +20,12 @@ _FINEST, _MULTIPLIES = 130, 1_500_000  # columns, and the most work that a map m
 _VARIED = ("distance", "speed", "time_to_contact")
 
 
-def draw_decision_map(canvas: Canvas, rect: FRect, thought: Thought) -> None:
-    seen, rules = thought.seen[0], thought.brain.rules
-    legend, body = take_bottom(canvas.panel(rect, "Decision map", _obstacle(thought)), 16, 4)
+def draw_decision_map(canvas: Canvas, rect: FRect, decision: Decision) -> None:
+    seen, rules = decision.seen[0], decision.policy.rules
+    legend, body = take_bottom(canvas.panel(rect, "Decision map", _obstacle(decision)), 16, 4)
     canvas.legend(legend, list(zip(ACTIONS, theme.ACTION_COLOURS, strict=True)))
     plot = FRect(body.left + 24, body.top + 20, body.width - 24, body.height - 58)
-    image = _map(thought.brain, _held_inputs(thought))
+    image = _map(decision.policy, *_held(decision))
     pixels = canvas.pixels(plot)
     canvas.surface.blit(pygame.transform.scale(image, pixels.size), pixels)
 
@@ -63,38 +59,40 @@ def draw_decision_map(canvas: Canvas, rect: FRect, thought: Thought) -> None:
     canvas.circle((label.left - 9, legend.centery), 5, theme.WHITE, 2)
 
 
-def _obstacle(thought: Thought) -> str:
-    width, height, clearance = thought.seen[["width", "height", "clearance"]].item()
+def _obstacle(decision: Decision) -> str:
+    width, height, clearance = decision.seen[["width", "height", "clearance"]].item()
     outline = width, height, FLOOR - height - clearance
     return next((s.name for s in SHAPES if (s.width, s.height, s.y) == outline), "nothing ahead")
 
 
-def _held_inputs(thought: Thought) -> tuple[float, ...]:
-    """Without noise, and 0 for those that the map varies, so that a map is seldom drawn anew."""
-    sensors, clear = thought.brain.anatomy.sensors, thought.seen.copy()
-    clear["noise"] = 0
-    inputs = readings(sensors, clear, thought.dino)[0].tolist()
-    return tuple(0 if name in _VARIED else x for name, x in zip(sensors, inputs, strict=True))
+def _held(decision: Decision) -> tuple[tuple[tuple[Sensor, float], ...], bytes]:
+    """Only what the map does not vary and the policy reads, so that a map is seldom drawn anew."""
+    held: dict[Sensor, float] = {}
+
+    def measure(sensor: Sensor) -> float:
+        value = float(
+            (decision.dino if sensor.source == "dino" else decision.seen[0])[sensor.field]
+        )
+        return value if sensor.field in _VARIED else held.setdefault(sensor, value)
+
+    sense(decision.policy.sensors, measure, None)
+    return tuple(held.items()), decision.memory.tobytes()
 
 
 @lru_cache(maxsize=256)
-def _map(brain: Brain, held_inputs: tuple[float, ...]) -> Surface:
-    varied = _varied_inputs(brain.anatomy, brain.rules)
-    inputs = (varied + held_inputs).reshape(-1, len(held_inputs))
-    actions = network_of(brain).predict(inputs).argmax(axis=1).reshape(varied.shape[:2])
+def _map(policy: Policy, held: tuple[tuple[Sensor, float], ...], memory: bytes) -> Surface:
+    across = (
+        int(min(_FINEST, (3 * _MULTIPLIES / max(len(policy.weights), 1)) ** 0.5))
+        if policy.wiring
+        else _FINEST
+    )
+    distance = _centres(NEAREST, FARTHEST, across)[:, None]
+    speed = _centres(policy.rules.top_speed, policy.rules.start_speed, max(across // 3, 1))
+    varied = dict(zip(_VARIED, (distance, speed, time_to_contact(distance, speed)), strict=True))
+    columns = sense(policy.sensors, lambda s: varied.get(s.field, dict(held).get(s)), None)
+    inputs = np.stack(np.broadcast_arrays(*columns, distance, speed)[:-2]).reshape(len(columns), -1)
+    actions = policy.actions(inputs.T, np.frombuffer(memory, np.float32)).reshape(across, -1)
     return pygame.surfarray.make_surface(np.array(theme.ACTION_COLOURS, np.uint8)[actions])
-
-
-@lru_cache(maxsize=2)
-def _varied_inputs(anatomy: Anatomy, rules: Rules) -> Floats:
-    across = int(min(_FINEST, (3 * _MULTIPLIES / anatomy.parameter_count) ** 0.5))
-    frames = np.zeros((across, max(across // 3, 1)), FRAME)
-    frames["distance"] = _centres(NEAREST, FARTHEST, across)[:, None]
-    frames["speed"] = _centres(rules.top_speed, rules.start_speed, frames.shape[1])
-    frames["time_to_contact"] = time_to_contact(frames["distance"], frames["speed"])
-    inputs = readings(anatomy.sensors, frames.ravel(), new_dinos(1))
-    varied: Floats = inputs * np.isin(anatomy.sensors, _VARIED)
-    return varied.reshape(*frames.shape, -1)
 
 
 def _centres(start: float, end: float, count: int) -> np.ndarray:

@@ -7,28 +7,28 @@ from pygame import FRect
 from game.ui import theme
 from game.ui.canvas import Canvas, take_bottom
 from game.ui.lab.lineage import Lineage
-from game.ui.lab.showing import Showing
+from game.ui.lab.playback import GenerationPlayback
 from game.ui.panels.standings import Row, draw_rows, rows_that_fit, shown_ranks
-from game.world.course import score
+from game.world.unfolding import score
 
 
 def draw_leaderboard(
     canvas: Canvas,
     rect: FRect,
-    showing: Showing,
+    playback: GenerationPlayback,
     lineage: Lineage,
     followed: int,
     follow: Callable[[int], object],
 ) -> None:
     ancestry, body = take_bottom(canvas.panel(rect, "Leaderboard", "click to follow"), 56, 4)
-    order, dinos = showing.order.tolist(), showing.dinos
+    order, dinos = playback.order.tolist(), playback.dinos
     rows = []
     for rank in shown_ranks(order, followed, rows_that_fit(body)):
         index = order[rank]
         figures = [
             f"{score(dinos['distance'][index]):.0f}",
-            str(showing.report.drills.passed[index]),
-            f"{showing.fitness[index]:.1f}",
+            str(playback.report.drills.passed[index]),
+            f"{playback.fitness[index]:.1f}",
         ]
         crashed = bool(dinos["crashed"][index])
         rows.append(Row(index, rank, lineage.name(index), lineage.colours[index], crashed, figures))

@@ -1,67 +1,58 @@
 """One brain at work: its inputs, weights and activations, and the path to the chosen action."""
 
 from functools import lru_cache
+from itertools import accumulate, pairwise
 
 import numpy as np
 import pygame
 from pygame import FRect, Surface
 
 from brain.network import Floats
-from game.arena.brains import Brain
+from game.policies.interface import Wiring
 from game.ui import theme
 from game.ui.canvas import Canvas, Point, take_bottom
-from game.ui.thought import Thought, matrices_of
+from game.ui.decision import Decision
 from game.world.dino import ACTIONS
-from game.world.sensors import SENSORS
+from game.world.sensors import definition
 
-MOST_EDGES = 160  # drawn between two layers: the strongest
-MOST_PATH_EDGES = 10
+MOST_LINKS = 160  # drawn into one column: the strongest
+MOST_PATH_LINKS = 10
 PATH_SHARE = 0.4  # of the strongest push on a unit
 _LABELS_LEFT, _LABELS_RIGHT = 160, 66
 
 
-def draw_network(canvas: Canvas, rect: FRect, thought: Thought) -> None:
-    legend, body = take_bottom(canvas.panel(rect, "Brain", thought.caption), 16, 4)
-    entries = [
-        ("positive", theme.POSITIVE),
-        ("negative", theme.NEGATIVE),
-        ("drove the choice", theme.WHITE),
-    ]
-    canvas.legend(legend, entries)
+def draw_network(canvas: Canvas, rect: FRect, decision: Decision) -> None:
+    """A policy that is no network is drawn as its inputs and its action."""
+    sensors, wiring = decision.policy.sensors, decision.policy.wiring
+    legend, body = take_bottom(canvas.panel(rect, "Brain", decision.caption), 16, 4)
+    entries = [("positive", theme.POSITIVE), ("negative", theme.NEGATIVE)]
+    canvas.legend(legend, entries + [("drove the choice", theme.WHITE)] * bool(wiring))
     web = FRect(
         body.left + _LABELS_LEFT, body.top, body.width - _LABELS_LEFT - _LABELS_RIGHT, body.height
     )
-    sizes, pixels = thought.brain.anatomy.sizes, canvas.pixels(web)
-    canvas.surface.blit(_edges(thought.brain, pixels.size, canvas.scale), pixels)
-    spots = _spots(sizes, web)
-    for layer, source, target in driving_path(matrices_of(thought.brain), thought.values):
-        canvas.line([spots[layer][source], spots[layer + 1][target]], theme.WHITE, 2)
+    columns = wiring.columns if wiring else (len(sensors), len(ACTIONS))
+    spots, pixels = _spots(columns, web), canvas.pixels(web)
+    if wiring:
+        canvas.surface.blit(_links(wiring, pixels.size, canvas.scale), pixels)
+        for source, target in driving_path(wiring, decision.values, decision.action):
+            canvas.line([spots[source], spots[target]], theme.WHITE, 2)
 
-    for layer_spots, values in zip(spots[:-1], thought.values, strict=False):
-        radius = min(8, body.height / len(values) * 0.38, web.width / len(sizes) * 0.4)
-        for spot, value in zip(layer_spots, values.tolist(), strict=True):
-            hue = theme.POSITIVE if value > 0 else theme.NEGATIVE
-            glow = theme.mix(
-                theme.BACKGROUND, hue, round(abs(value) / (0.5 + abs(value)) * 24) / 24
-            )
-            if radius > 4:
-                image = _unit(glow, round(radius * canvas.scale), round(1.4 * canvas.scale))
-                canvas.surface.blit(
-                    image, image.get_rect(center=canvas.pixels(FRect(spot, (0, 0))).topleft)
-                )
-            else:
-                canvas.box(FRect(0, 0, 8, max(2 * radius, 1.5)).move_to(center=spot), glow)
-    size = min(theme.SMALL, 0.85 * body.height / sizes[0])
-    for name, value, (x, y) in zip(
-        thought.brain.anatomy.sensors, thought.inputs, spots[0], strict=True
+    for first, last in pairwise(accumulate(columns[:-1], initial=0)):
+        radius = min(8, body.height / (last - first) * 0.38, web.width / len(columns) * 0.4)
+        for spot, value in zip(
+            spots[first:last], decision.values[first:last].tolist(), strict=True
+        ):
+            _draw_unit(canvas, spot, radius, value)
+    size = min(theme.SMALL, 0.85 * body.height / len(sensors))
+    for sensor, value, (x, y) in zip(
+        map(definition, sensors), decision.inputs, spots, strict=False
     ):
-        sensor = SENSORS[name]
         reading = canvas.text(sensor.show(value), (x - 14, y), size, anchor="midright")
         canvas.text(
             sensor.label, (body.left, y), size, theme.MUTED, room=reading.left - body.left - 4
         )
-    for action, (x, y) in enumerate(spots[-1]):
-        chosen, colour = action == thought.action, theme.ACTION_COLOURS[action]
+    for action, (x, y) in enumerate(spots[-len(ACTIONS) :]):
+        chosen, colour = action == decision.action, theme.ACTION_COLOURS[action]
         canvas.circle((x, y), 13 if chosen else 10, theme.WHITE if chosen else colour)
         canvas.circle((x, y), 10 if chosen else 8, colour if chosen else theme.BACKGROUND)
         canvas.text(
@@ -69,27 +60,44 @@ def draw_network(canvas: Canvas, rect: FRect, thought: Thought) -> None:
         )
 
 
-def driving_path(matrices: list[Floats], values: list[Floats]) -> list[tuple[int, int, int]]:
-    """Edges (layer, from, to) that pushed hardest, traced back from the largest output."""
-    path: list[tuple[int, int, int]] = []
-    targets = np.array([values[-1].argmax()])
-    for layer in reversed(range(len(matrices))):
-        pushes = matrices[layer][targets] * values[layer]
-        strongest = pushes.max(axis=1, keepdims=True)
-        rows, sources = np.nonzero(pushes >= np.minimum(PATH_SHARE * strongest, strongest))
-        kept = np.argsort(-pushes[rows, sources], kind="stable")[:MOST_PATH_EDGES]
-        path += [(layer, int(sources[edge]), int(targets[rows[edge]])) for edge in kept]
-        targets = np.unique(sources[kept])
+def driving_path(wiring: Wiring, values: Floats, action: int) -> list[tuple[int, int]]:
+    """The links (from, to) that pushed hardest, traced back from the chosen action."""
+    path: list[tuple[int, int]] = []
+    targets = {len(values) - len(ACTIONS) + action}
+    while targets:
+        strong: list[tuple[float, int, int]] = []
+        for target in targets:
+            links = slice(*wiring.targets.searchsorted([target, target + 1]))
+            pushes = wiring.weights[links] * values[wiring.sources[links]]
+            strongest = pushes.max(initial=-np.inf)
+            kept = pushes >= min(PATH_SHARE * strongest, strongest)
+            sources = wiring.sources[links][kept].tolist()
+            strong += zip((-pushes[kept]).tolist(), sources, [target] * len(sources), strict=True)
+        step = [(source, target) for _, source, target in sorted(strong)[:MOST_PATH_LINKS]]
+        path += step
+        targets = {source for source, _ in step} - {target for _, target in path}
     return path
 
 
-def _spots(sizes: tuple[int, ...], web: FRect) -> list[list[Point]]:
+def _spots(columns: tuple[int, ...], web: FRect) -> list[Point]:
     spots = []
-    for layer, units in enumerate(sizes):
-        x = web.left + web.width * layer / (len(sizes) - 1)
+    for column, units in enumerate(columns):
+        x = web.left + web.width * column / (len(columns) - 1)
         pitch = min(web.height / units, 64)
-        spots.append([(x, web.centery + (unit - (units - 1) / 2) * pitch) for unit in range(units)])
+        spots += [(x, web.centery + (unit - (units - 1) / 2) * pitch) for unit in range(units)]
     return spots
+
+
+def _draw_unit(canvas: Canvas, spot: Point, radius: float, value: float) -> None:
+    hue = theme.POSITIVE if value > 0 else theme.NEGATIVE
+    glow = theme.mix(theme.BACKGROUND, hue, round(abs(value) / (0.5 + abs(value)) * 24) / 24)
+    if radius > 4:
+        image = _unit(glow, round(radius * canvas.scale), round(1.4 * canvas.scale))
+        canvas.surface.blit(
+            image, image.get_rect(center=canvas.pixels(FRect(spot, (0, 0))).topleft)
+        )
+    else:
+        canvas.box(FRect(0, 0, 8, max(2 * radius, 1.5)).move_to(center=spot), glow)
 
 
 @lru_cache(maxsize=256)
@@ -102,20 +110,19 @@ def _unit(glow: theme.Colour, radius: int, rim: int) -> Surface:
 
 
 @lru_cache(maxsize=2)
-def _edges(brain: Brain, size: tuple[int, int], scale: float) -> Surface:
+def _links(wiring: Wiring, size: tuple[int, int], scale: float) -> Surface:
     image = Surface(size)
     image.fill(theme.PANEL)
-    spots = _spots(brain.anatomy.sizes, FRect(0, 0, size[0] / scale, size[1] / scale))
-    for layer, matrix in enumerate(matrices_of(brain)):
-        strengths = np.abs(matrix) / (np.abs(matrix).max() or 1)
-        for edge in np.argsort(strengths, axis=None)[-MOST_EDGES:].tolist():
-            target, source = divmod(edge, matrix.shape[1])
-            strength = float(strengths[target, source])
-            hue = theme.POSITIVE if matrix[target, source] > 0 else theme.NEGATIVE
-            ends = [
-                (x * scale, y * scale) for x, y in (spots[layer][source], spots[layer + 1][target])
-            ]
+    spots = scale * np.array(_spots(wiring.columns, FRect(0, 0, size[0] / scale, size[1] / scale)))
+    for first, last in pairwise(wiring.targets.searchsorted([*accumulate(wiring.columns)])):
+        sizes = np.abs(wiring.weights[first:last])
+        strengths = sizes / (sizes.max(initial=0) or 1)
+        for index in np.argsort(strengths)[-MOST_LINKS:].tolist():
+            link, strength = first + index, float(strengths[index])
+            hue = theme.POSITIVE if wiring.weights[link] > 0 else theme.NEGATIVE
+            start, end = spots[[wiring.sources[link], wiring.targets[link]]].tolist()
             width = max(1, round(scale * (0.6 + 1.4 * strength)))
-            colour = theme.mix(theme.PANEL, hue, 0.12 + 0.6 * strength)
-            pygame.draw.aaline(image, colour, ends[0], ends[1], width)
+            pygame.draw.aaline(
+                image, theme.mix(theme.PANEL, hue, 0.12 + 0.6 * strength), start, end, width
+            )
     return image

@@ -7,8 +7,8 @@ from pygame import FRect
 
 from game.ui.canvas import Canvas, columns
 from game.ui.panels.standings import Row, draw_rows, rows_that_fit, shown_ranks
-from game.world.course import score
 from game.world.lanes import Records
+from game.world.unfolding import score
 
 
 def draw_race_table(

@@ -3,14 +3,17 @@
 from collections.abc import Callable
 from functools import partial
 
+import numpy as np
 from pygame import FRect
 
 from game.training.run import Run
+from game.training.trainer import evolved
 from game.ui.canvas import Canvas, columns, take_top
 from game.ui.controls import Control, Group
+from game.ui.decision import warm_up
 from game.ui.lab.controls import mutation_controls, time_controls
+from game.ui.lab.playback import GenerationPlayback
 from game.ui.lab.session import GLIMPSE_SECONDS, Session, Speed
-from game.ui.lab.showing import Showing
 from game.ui.lab.victory_lap import VictoryLap
 from game.ui.panels.banner import draw_banner
 from game.ui.panels.deaths import draw_deaths
@@ -23,8 +26,8 @@ from game.ui.scenes.loading import Loading, draw_waiting
 from game.ui.scenes.play import Play
 from game.ui.shell import Scene, Shell
 from game.ui.stage import Moment, Stage
-from game.ui.thought import warm_up
-from game.world.course import score
+from game.world.challenges import on_screens
+from game.world.unfolding import score
 
 # With each one's share of the lower row. The leaderboard stands beside the stage.
 PANELS = {"brain": 430, "decision map": 262, "fitness": 290, "deaths": 248, "leaderboard": 0}
@@ -48,20 +51,21 @@ class Evolution(Scene):
         self.session, self.stage = Session(runs[-1], speed), Stage(sensors=True)
         self.lap: VictoryLap | None = None
         self.open_panels = set(PANELS)
-        self._chosen: tuple[Showing, int] | None = None
+        self._chosen: tuple[GenerationPlayback, int] | None = None
         self._seconds = 0.0
-        warm_up(self.session.settings.anatomy)
+        settings = self.session.settings
+        warm_up(evolved(settings, np.zeros(settings.spec.parameter_count), 0))
 
     @property
     def followed(self) -> int:
-        showing = self.session.showing
-        if showing is None:
+        playback = self.session.playback
+        if playback is None:
             return 0
-        return self._chosen[1] if self._chosen and self._chosen[0] is showing else showing.leader
+        return self._chosen[1] if self._chosen and self._chosen[0] is playback else playback.leader
 
     def follow(self, index: int) -> None:
-        showing = self.session.showing
-        self._chosen = (showing, index) if showing else None
+        playback = self.session.playback
+        self._chosen = (playback, index) if playback else None
 
     def controls(self) -> list[Group]:
         others = [
@@ -83,7 +87,7 @@ class Evolution(Scene):
     def update(self, seconds: float) -> None:
         session, self._seconds = self.session, self._seconds + seconds
         session.update(seconds)
-        if session.showing and session.showing.report.started_over:
+        if session.playback and session.playback.report.started_over:
             self._shell.say("Stuck, so the population starts over. The champion stays.")
         if not session.is_finished:
             self.lap = None
@@ -95,20 +99,22 @@ class Evolution(Scene):
             self.lap.update(seconds, session.pace)
         hurrying = session.is_hurrying and not self.lap
         self.seconds_between_pictures = GLIMPSE_SECONDS if hurrying else 0
-        if on_stage := self.lap or session.showing:
+        if on_stage := self.lap or session.playback:
             is_slow = session.paused or session.pace <= NIGHT_PACE
             self.stage.update(
                 seconds, is_slow and not hurrying and on_stage.course.state["night"][0] > 0
             )
 
     def draw(self, canvas: Canvas, area: FRect) -> None:
-        session, showing = self.session, self.session.showing
+        session, playback = self.session, self.session.playback
         if self.lap:
-            moment, thought = self.lap.moment(), self.lap.thought()
-        elif showing:
+            moment, decision = self.lap.moment(), self.lap.decision()
+        elif playback:
             followed, name = self.followed, session.lineage.name(self.followed)
-            moment = Moment(showing.course, showing.dinos, session.lineage.colours, followed, name)
-            thought = showing.thought(followed, name)
+            moment = Moment(
+                playback.course, playback.dinos, session.lineage.colours, followed, name
+            )
+            decision = playback.decision(followed, name)
         else:
             draw_waiting(canvas, area, self._seconds)
             return
@@ -116,18 +122,18 @@ class Evolution(Scene):
         self._draw_header(canvas, header, moment)
 
         painters: dict[str, Callable[[FRect], None]] = {
-            "brain": lambda rect: draw_network(canvas, rect, thought),
-            "decision map": lambda rect: draw_decision_map(canvas, rect, thought),
+            "brain": lambda rect: draw_network(canvas, rect, decision),
+            "decision map": lambda rect: draw_decision_map(canvas, rect, decision),
             "fitness": lambda rect: draw_fitness(canvas, rect, session.history),
-            "deaths": lambda rect: draw_deaths(canvas, rect, (showing or moment).dinos),
+            "deaths": lambda rect: draw_deaths(canvas, rect, (playback or moment).dinos),
         }
         lower = [name for name in painters if name in self.open_panels]
         stage, row = take_top(area, area.height * 0.5) if lower else (area, area)
         for name, rect in zip(lower, columns(row, [PANELS[name] for name in lower]), strict=True):
             painters[name](rect)
-        if showing and "leaderboard" in self.open_panels and not self.lap:
+        if playback and "leaderboard" in self.open_panels and not self.lap:
             stage, side = columns(stage, [stage.width - 340, 330])
-            draw_leaderboard(canvas, side, showing, session.lineage, self.followed, self.follow)
+            draw_leaderboard(canvas, side, playback, session.lineage, self.followed, self.follow)
         elif self.lap:
             stage, side = columns(stage, [stage.width - 340, 330])
             draw_banner(canvas, side, *self._verdict(), self._offers())
@@ -137,13 +143,13 @@ class Evolution(Scene):
         self.session.close()
 
     def _draw_header(self, canvas: Canvas, rect: FRect, moment: Moment) -> None:
-        course, history, showing = (
+        course, history, playback = (
             moment.course.state[0],
             self.session.history,
-            self.session.showing,
+            self.session.playback,
         )
         alive = int((moment.dinos["crashed"] == 0).sum())
-        best = showing.fitness.max() if showing else history[-1].best_fitness
+        best = playback.fitness.max() if playback else history[-1].best_fitness
         figures = [
             ("Generation", f"{self.session.generation:,}", 1.0),
             ("Alive", f"{alive:,} of {len(moment.dinos):,}", 1.6),
@@ -162,7 +168,7 @@ class Evolution(Scene):
         last = self.session.history[-1]
         record = ["The champion survived", f"{last.champion_record} fresh courses."]
         if last.mastered:
-            return "Mastered", record
+            return "Mastered", [*record, f"They were {on_screens(self.session.settings.hz)}."]
         return "Gave up" if self.session.settings.generations is None else "Finished", record
 
     def _offers(self) -> list[tuple[str, Control]]:
@@ -199,15 +205,15 @@ class Evolution(Scene):
             self.lap.step()
 
     def _follow_next(self, direction: int) -> None:
-        if showing := self.session.showing:
-            order = showing.order.tolist()
+        if playback := self.session.playback:
+            order = playback.order.tolist()
             self.follow(order[min(max(order.index(self.followed) + direction, 0), len(order) - 1)])
 
     def _save(self) -> None:
         session = self.session
         if self.lap:
             self._shell.say(f"The champion is in {session.run.best_file}")
-        elif session.showing:
+        elif session.playback:
             path = session.run.folder / f"dino-{session.lineage.name(self.followed)}.json"
-            session.showing.brain(self.followed).save(path)
+            session.playback.brain(self.followed).save(path)
             self._shell.say(f"Saved {path}")

@@ -9,9 +9,9 @@ import numpy as np
 import pygame
 from pygame import FRect
 
-from game.arena.contest import Contest
-from game.arena.players import Player
-from game.arena.traces import save_numbered
+from game.evaluation.human_game import HumanGame
+from game.evaluation.traces import save_numbered
+from game.policies.interface import Policy
 from game.ui import high_score, theme
 from game.ui.canvas import Canvas, take_bottom, take_top
 from game.ui.controls import Control, Group
@@ -23,10 +23,10 @@ from game.ui.shell import Scene, Shell, toggle
 from game.ui.sounds import Sounds
 from game.ui.stage import Moment, Stage
 from game.ui.timing import SPEEDS, Metronome, faster
-from game.world.course import score
 from game.world.courses import Courses
 from game.world.dino import DUCK, JUMP
 from game.world.rules import CHROME, Rules
+from game.world.unfolding import score
 
 YOU = 0
 SHOCK_SECONDS = 0.6  # a jump that comes too late must not start the next game
@@ -37,7 +37,7 @@ class Play(Scene):
     def __init__(
         self,
         shell: Shell,
-        rivals: Mapping[str, Player],
+        rivals: Mapping[str, Policy],
         rules: Rules,
         seed: int | None = None,
         traces: Path | None = None,
@@ -53,11 +53,11 @@ class Play(Scene):
 
     @property
     def score(self) -> int:
-        return int(score(self.contest.dinos["distance"][YOU]))
+        return int(score(self.game.dinos["distance"][YOU]))
 
     @property
     def is_out(self) -> bool:
-        return bool(self.contest.dinos["crashed"][YOU])
+        return bool(self.game.dinos["crashed"][YOU])
 
     def controls(self) -> list[Group]:
         own = [
@@ -80,22 +80,22 @@ class Play(Scene):
 
     def update(self, seconds: float) -> None:
         self._seconds_out += seconds * self.is_out
-        self.stage.update(seconds, self.contest.course.state["night"][0] > 0 and self.watching <= 8)
+        self.stage.update(seconds, self.game.course.state["night"][0] > 0 and self.watching <= 8)
         if self.paused or not self.started:
             return
         for _ in range(self._metronome.frames(seconds, self.watching if self.is_out else 1)):
             if not self.is_out:
                 self._play_frame()
             elif self.watching:
-                self.contest.step()
+                self.game.step()
 
     def draw(self, canvas: Canvas, area: FRect) -> None:
-        dinos = self.contest.dinos
+        dinos = self.game.dinos
         header, stage = take_top(area, HEADER_HEIGHT, 8)
         figures = [
             ("Score", self._shown_score(), 1.0),
             ("High score", f"{self.high_score:05}", 1.0),
-            ("Speed", f"{self.contest.course.state['speed'][0]:.1f}", 5.0),
+            ("Speed", f"{self.game.course.state['speed'][0]:.1f}", 5.0),
         ]
         draw_header(canvas, header, figures)
         followed = int(dinos["frames"].argmax()) if self.is_out and self.watching else YOU
@@ -103,14 +103,14 @@ class Play(Scene):
             table, stage = take_bottom(stage, 118 if len(dinos) <= 8 else 228)
             draw_race_table(canvas, table, self.names, dinos, followed)
         name = self.names[followed] if self._rivals else ""
-        moment = Moment(self.contest.course, dinos, np.arange(len(dinos)), followed, name)
+        moment = Moment(self.game.course, dinos, np.arange(len(dinos)), followed, name)
         field = self.stage.draw(canvas, stage, moment)
         if self.paused or not self.started:
             text = "Paused" if self.started else "Up or Space to jump, Down to duck"
             canvas.text(text, (stage.centerx, stage.top + 60), theme.LARGE, field.ink, "center")
-        elif self.is_out and (not self.watching or self.contest.is_over):
+        elif self.is_out and (not self.watching or self.game.is_over):
             offers = [("Play again", self._again)]
-            offers += [] if self.contest.is_over else [("Watch the others", self._watch)]
+            offers += [] if self.game.is_over else [("Watch the others", self._watch)]
             lines = ["A new high score" if self._is_record else f"You scored {self.score:,}"]
             card = FRect(0, 0, 320, banner_height(1, len(offers))).move_to(midtop=stage.midtop)
             draw_banner(canvas, card.move(60, 24), "Game over", lines, offers)
@@ -136,7 +136,7 @@ class Play(Scene):
     def _new_game(self) -> None:
         seed = secrets.randbits(63) if self._seed is None else self._seed
         course = Courses.from_seeds([seed], rules=self._rules)
-        self.contest = Contest(course, list(self._rivals.values()))
+        self.game = HumanGame(course, list(self._rivals.values()))
         self.started, self.paused, self.watching = True, False, 0.0
         self._seconds_out, self._milestone_ms = 0.0, -np.inf
         self._is_record = self._is_kept = False
@@ -149,7 +149,7 @@ class Play(Scene):
         if not self.is_out:
             self.started, self.paused = True, False
             self.keyboard.tap(JUMP)
-        elif self._seconds_out > SHOCK_SECONDS and (not self.watching or self.contest.is_over):
+        elif self._seconds_out > SHOCK_SECONDS and (not self.watching or self.game.is_over):
             self._restart()
 
     def _spectate(self) -> None:
@@ -157,26 +157,26 @@ class Play(Scene):
         self.watching = 1 if self.watching >= SPEEDS[-1] else faster(self.watching)
 
     def _play_frame(self) -> None:
-        you, before = self.contest.dinos[YOU], self.score
+        you, before = self.game.dinos[YOU], self.score
         was_airborne = you["airborne"]
-        self.contest.step(self.keyboard.action())
+        self.game.step(self.keyboard.action())
         if self.is_out:
             self.sounds.play("crash")
             self._keep_run()
         elif self.score // 100 > before // 100:
             self.sounds.play("milestone")
-            self._milestone_ms = self.contest.course.state["clock"][0]
+            self._milestone_ms = self.game.course.state["clock"][0]
         elif you["airborne"] and not was_airborne:
             self.sounds.play("jump")
 
     def _keep_run(self) -> None:
-        if self._is_kept or not self.contest.actions:
+        if self._is_kept or not self.game.actions:
             return
         self._is_kept = True
         self._is_record = self._rules.without_handicaps() == CHROME and self.score > self.high_score
         try:
             if self._traces:
-                self._shell.say(f"Kept in {save_numbered(self._traces, self.contest.trace())}")
+                self._shell.say(f"Kept in {save_numbered(self._traces, self.game.trace())}")
             if self._is_record:
                 self.high_score = self.score
                 high_score.keep(self.score)
@@ -185,7 +185,7 @@ class Play(Scene):
 
     def _shown_score(self) -> str:
         """At each hundred the display holds the number and blinks."""
-        blink = (self.contest.course.state["clock"][0] - self._milestone_ms) / BLINK_MS
+        blink = (self.game.course.state["clock"][0] - self._milestone_ms) / BLINK_MS
         if blink >= BLINKS or self.is_out or self.paused:
             return f"{self.score:05}"
         return f"{self.score // 100 * 100:05}" if int(blink) % 2 else " "

@@ -8,43 +8,44 @@ import numpy as np
 import pygame
 from pygame import FRect
 
-from game.arena.brains import Brain
-from game.arena.film import film
-from game.arena.players import Player
-from game.arena.sight import ahead
-from game.arena.traces import Actions
+from game.engine.block import Memory
+from game.engine.inputs import ahead
+from game.engine.rollout import roll_out
+from game.engine.simulation import Simulation
+from game.evaluation.traces import Actions
+from game.policies.interface import Policy
 from game.ui import theme
 from game.ui.canvas import Canvas, columns, take_bottom, take_top
 from game.ui.controls import Control, Group, Readout
+from game.ui.decision import Decision, warm_up
 from game.ui.panels.decision_map import draw_decision_map
 from game.ui.panels.header import HEADER_HEIGHT, draw_header
 from game.ui.panels.network import draw_network
 from game.ui.panels.race_table import draw_race_table
 from game.ui.shell import Scene, toggle
 from game.ui.stage import Moment, Stage
-from game.ui.thought import Thought, warm_up
 from game.ui.timing import faster, slower
-from game.world.course import score
 from game.world.courses import Courses
 from game.world.dino import ACTIONS, new_dinos
+from game.world.unfolding import score
 
 LEAST_STAGE_HEIGHT = 352  # with its gap; any less and the art is drawn a size smaller
 
 
 class Replay(Scene):
-    """`players` has None for a run that is only a trace."""
+    """`policies` has None for a run that is only a trace."""
 
     def __init__(
         self,
         course: Courses,
         names: Sequence[str],
         actions: Actions,
-        players: Sequence[Player | None],
+        policies: Sequence[Policy | None],
     ) -> None:
-        self._course, self.names, self._players = course, names, players
+        self._course, self.names, self._policies = course, names, policies
         dinos = new_dinos(len(names))
-        self.film = film(dinos, course.copy(), actions)
-        self._clock = self.film.course["clock"].copy()
+        self.rollout = roll_out(dinos, course.copy(), actions)
+        self._clock = self.rollout.course["clock"].copy()
         self._crashes = {
             int(index): int(dinos["frames"][index]) for index in np.flatnonzero(dinos["crashed"])
         }
@@ -54,18 +55,18 @@ class Replay(Scene):
         self.speed = 1.0
         self._timeline = FRect()  # in pixels
         self.seek(0)
-        for player in players:
-            if isinstance(player, Brain):
-                warm_up(player.anatomy)
+        for policy in filter(None, policies):
+            warm_up(policy)
+        self._remembering: dict[int, Simulation] = {}
 
     @property
     def at(self) -> int:
         """The frame on show, from 0: the one that ended nearest to the time."""
-        halfway = self._ms - self.film.frames["dt"][0] / 2
-        return min(int(self._clock.searchsorted(halfway, "right")), len(self.film) - 1)
+        halfway = self._ms - self.rollout.frames["dt"][0] / 2
+        return min(int(self._clock.searchsorted(halfway, "right")), len(self.rollout) - 1)
 
     def seek(self, frame: int) -> None:
-        self._ms = float(self._clock[min(max(frame, 0), len(self.film) - 1)])
+        self._ms = float(self._clock[min(max(frame, 0), len(self.rollout) - 1)])
 
     def controls(self) -> list[Group]:
         def set_speed(speed: float) -> Callable[[], None]:
@@ -112,7 +113,7 @@ class Replay(Scene):
             self._scrubbing = False
         if self._scrubbing and event.type in (pygame.MOUSEBUTTONDOWN, pygame.MOUSEMOTION):
             share = (event.pos[0] - self._timeline.left) / self._timeline.width
-            self.seek(round(share * (len(self.film) - 1)))
+            self.seek(round(share * (len(self.rollout) - 1)))
 
     def update(self, seconds: float) -> None:
         if not (self.paused or self._scrubbing):
@@ -120,30 +121,30 @@ class Replay(Scene):
             if self.backwards and self.at == 0:
                 self.backwards, self.paused = False, True
         self.stage.update(
-            seconds, self.film.course["night"][self.at] > 0 and (self.paused or self.speed <= 8)
+            seconds, self.rollout.course["night"][self.at] > 0 and (self.paused or self.speed <= 8)
         )
 
     def draw(self, canvas: Canvas, area: FRect) -> None:
-        at, dinos, followed = self.at, self.film.dinos[self.at], self.followed
+        at, dinos, followed = self.at, self.rollout.dinos[self.at], self.followed
         header, area = take_top(area, HEADER_HEIGHT, 8)
         doing = "crashed" if dinos["crashed"][followed] else ACTIONS[int(dinos["action"][followed])]
         figures = [
             ("Following", self.names[followed], 2.5),
             ("Last action", doing, 1.0),
             ("Score", f"{score(dinos['distance'][followed]):05.0f}", 1.0),
-            ("Speed", f"{self.film.course['speed'][at]:.1f}", 1.0),
-            ("Frame", f"{at + 1:,} of {len(self.film):,}", 1.8),
+            ("Speed", f"{self.rollout.course['speed'][at]:.1f}", 1.0),
+            ("Frame", f"{at + 1:,} of {len(self.rollout):,}", 1.8),
         ]
         draw_header(canvas, header, figures)
         timeline, stage = take_bottom(area, 20, 6)
         self._draw_timeline(canvas, timeline)
-        if any(self._players):
+        if any(self._policies):
             row, stage = take_bottom(stage, min(stage.height - LEAST_STAGE_HEIGHT, 296))
             left, middle, right = columns(row, [520, 400, 320])
-            if isinstance(brain := self._players[followed], Brain):
-                thought = self._thought(brain)
-                draw_network(canvas, left, thought)
-                draw_decision_map(canvas, middle, thought)
+            if policy := self._policies[followed]:
+                decision = self.decision(policy)
+                draw_network(canvas, left, decision)
+                draw_decision_map(canvas, middle, decision)
             else:
                 right = row
             draw_race_table(canvas, right, self.names, dinos, followed, self.follow)
@@ -152,22 +153,31 @@ class Replay(Scene):
         self.stage.draw(canvas, stage, moment, self.follow)
 
     def _course_at(self, frame: int) -> Courses:
-        return replace(self._course, state=self.film.course[frame : frame + 1])
+        return replace(self._course, state=self.rollout.course[frame : frame + 1])
 
-    def _thought(self, brain: Brain) -> Thought:
+    def decision(self, policy: Policy) -> Decision:
         at, caption = self.at, self.names[self.followed]
         if (crash := self._crashes.get(self.followed, at + 1)) <= at:
             at, caption = max(crash - 1, 0), f"{caption}, as it crashed"
-        return Thought(
-            brain, ahead(self._course_at(at)), self.film.dinos[at, self.followed], caption
-        )
+        seen, dino = ahead(self._course_at(at)), self.rollout.dinos[at, self.followed]
+        return Decision(policy, seen, dino, self._memory(policy, at + 1), caption)
+
+    def _memory(self, policy: Policy, frames: int) -> Memory:
+        """A rollout keeps none, so a policy that has any plays up to that frame again."""
+        simulation = self._remembering.get(self.followed)
+        if simulation is None or simulation.dinos["frames"][0] > frames:
+            simulation = self._remembering[self.followed] = policy.start(self._course)
+        if policy.spec.memory_size:
+            simulation.advance(frames - int(simulation.dinos["frames"][0]))
+        memory: Memory = simulation.memory[0]
+        return memory
 
     def _draw_timeline(self, canvas: Canvas, rect: FRect) -> None:
         rect = rect.inflate(-20, 0)
         self._timeline = FRect(canvas.pixels(rect))
 
         def x_of(frame: int) -> float:
-            return rect.left + rect.width * frame / max(len(self.film) - 1, 1)
+            return rect.left + rect.width * frame / max(len(self.rollout) - 1, 1)
 
         bar = rect.inflate(0, 6 - rect.height)
         canvas.box(bar, theme.RAISED, 3)
@@ -190,6 +200,6 @@ class Replay(Scene):
     def _to_crash(self) -> None:
         crashes = sorted((frame, index) for index, frame in self._crashes.items())
         later = [crash for crash in crashes if crash[0] > self.at] or crashes
-        frame, self.followed = later[0] if later else (len(self.film), self.followed)
+        frame, self.followed = later[0] if later else (len(self.rollout), self.followed)
         self.paused, self.backwards = True, False
         self.seek(frame)

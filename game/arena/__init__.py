@@ -1,1 +1,0 @@
-"""Where players meet courses: the compiled kernels and their Python faces."""

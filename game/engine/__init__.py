@@ -1,0 +1,1 @@
+"""Playing the game fast: the compiled rules, and the code that is generated for a policy."""

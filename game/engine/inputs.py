@@ -1,0 +1,59 @@
+"""What a dino senses, and what a policy makes of it, for code outside the kernel."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from brain.compiling import compiled
+from game.engine.block import Memory
+from game.engine.codegen import rows_decider
+from game.engine.frame import Extras, look_ahead
+from game.engine.jit import WIDTH
+from game.engine.kernel import Weights
+from game.engine.spec import Spec
+from game.world.courses import Courses
+from game.world.lanes import Records, one_lane
+from game.world.sensors import MAX_SENSORS, Sensor, sense
+from game.world.unfolding import FRAME
+
+Inputs = NDArray[np.float64]
+
+
+def ahead(course: Courses) -> Records:
+    """An array of one FRAME record, of which only what a dino senses now is filled in."""
+    frame = np.zeros(1, FRAME)
+    _look(one_lane(course.state), one_lane(frame), Extras(noisy_inputs=MAX_SENSORS))
+    return frame
+
+
+def readings(sensors: tuple[str, ...], frames: Records, dinos: Records) -> Inputs:
+    """The inputs for FRAME records and one DINO record or as many, (frames, sensors)."""
+
+    def measure(sensor: Sensor) -> Inputs:
+        return (dinos if sensor.source == "dino" else frames)[sensor.field]
+
+    rows = np.empty((len(frames), len(sensors)))
+    for column, values in enumerate(sense(sensors, measure, lambda n: frames["noise"][:, n])):
+        rows[:, column] = values
+    return rows
+
+
+def decide(
+    spec: Spec, weights: Weights, inputs: Inputs, memory: Memory | None = None
+) -> NDArray[np.intp]:
+    """The action for each row of `inputs`, by the code that the kernel runs.
+
+    Each row is decided from the one `memory`, or from that of a new dino.
+    """
+    count = -(-len(inputs) // WIDTH) * WIDTH
+    columns, actions = np.zeros((len(spec.sensors), count)), np.empty(count, np.float32)
+    columns[:, : len(inputs)] = inputs.T
+    kept = np.zeros((spec.memory_size, count), np.float32)
+    if memory is not None:
+        kept[:] = memory[:, None]
+    rows_decider(spec)(columns, actions, np.ascontiguousarray(weights), kept, count=count)
+    return actions[: len(inputs)].astype(np.intp)
+
+
+@compiled
+def _look(courses: Records, frames: Records, extras: Extras) -> None:
+    look_ahead(courses[0], frames[0], extras)

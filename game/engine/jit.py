@@ -1,0 +1,68 @@
+"""Small functions that are compiled in milliseconds, and so need no cache on disk.
+
+The compiled rules call them through a pointer. Each takes four arrays or records and a count.
+"""
+
+import ctypes
+from collections.abc import Callable
+from typing import Any
+
+from llvmlite import binding, ir
+from numba import types
+from numba.core import cgutils
+from numba.core.registry import cpu_target
+from numba.extending import intrinsic
+from numpy.typing import NDArray
+
+from game.engine.vector import INT64
+
+_SIGNATURE = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t] * 4 + [INT64])
+_C_SIGNATURE = ctypes.CFUNCTYPE(None, *[ctypes.c_void_p] * 4, ctypes.c_int64)
+_TRIPLE, _PROCESSOR, _FEATURES = cpu_target.target_context.codegen().magic_tuple()
+
+WIDTH = 16 if "+avx512f" in _FEATURES else 8  # float32 lanes in one register
+
+
+class MachineCode:
+    """`write(builder, *arguments)` writes the body. `address` is good while this object lives."""
+
+    def __init__(self, write: Callable[..., None]) -> None:
+        self._write = write
+        function = ir.Function(ir.Module(), _SIGNATURE, "generated")
+        for pointer in function.args[:4]:
+            pointer.add_attribute("noalias")
+        builder = ir.IRBuilder(function.append_basic_block())
+        write(builder, *function.args)
+        builder.ret_void()
+
+        target = binding.Target.from_triple(_TRIPLE)
+        machine = target.create_target_machine(_PROCESSOR, _FEATURES, jit=True)
+        module = binding.parse_assembly(str(function.module))
+        module.triple, module.data_layout = machine.triple, str(machine.target_data)
+        module.verify()
+        self._engine = binding.create_mcjit_compiler(module, machine)
+        self._engine.finalize_object()
+        self.address: int = self._engine.get_function_address(function.name)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return MachineCode, (self._write,)  # an address means nothing in another process
+
+    def __call__(self, *arrays: NDArray[Any], count: int) -> None:
+        _C_SIGNATURE(self.address)(*(array.ctypes.data for array in arrays), count)
+
+
+@intrinsic  # type: ignore[untyped-decorator]
+def call(_typing: Any, address: Any, a: Any, b: Any, c: Any, d: Any, count: Any) -> Any:
+    """In compiled code, `call(address, a, b, c, d, count)` runs a `MachineCode`."""
+
+    def write(context: Any, builder: Any, _signature: Any, values: Any) -> None:
+        pointers = [
+            context.make_array(kind)(context, builder, value).data
+            if isinstance(kind, types.Array)
+            else value
+            for kind, value in zip((a, b, c, d), values[1:5], strict=True)
+        ]
+        pointers = [builder.bitcast(pointer, cgutils.voidptr_t) for pointer in pointers]
+        builder.call(builder.inttoptr(values[0], _SIGNATURE.as_pointer()), [*pointers, values[5]])
+
+    return types.none(types.int64, a, b, c, d, types.int64), write

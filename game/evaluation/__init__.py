@@ -1,0 +1,1 @@
+"""How well policies play: survival, traces of single runs, and a person's game against them."""

@@ -1,0 +1,123 @@
+"""A policy: anything that turns what a dino senses into an action."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import Any, ClassVar, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from brain.errors import InputError
+from brain.files import PathLike, write_atomically
+from game.engine.batches import run_batch
+from game.engine.block import Memory
+from game.engine.inputs import Inputs, decide
+from game.engine.kernel import Weights
+from game.engine.simulation import Simulation
+from game.engine.spec import Spec
+from game.policies.paths import policy_file
+from game.world.challenges import changed_rules
+from game.world.courses import Courses
+from game.world.lanes import Records
+from game.world.rules import CHROME, Rules
+
+
+@dataclass(frozen=True, eq=False)
+class Wiring:
+    """A network as a picture shows it. Units are numbered from 0, column by column.
+
+    The first column is the inputs and the last the three actions. Links are in order of target.
+    """
+
+    columns: tuple[int, ...]  # the number of units in each
+    sources: NDArray[np.intp]
+    targets: NDArray[np.intp]
+    weights: NDArray[np.float64]
+
+
+@dataclass(frozen=True, eq=False)
+class Policy:
+    """A spec with its numbers. That is enough to play; a kind's subclass adds the rest."""
+
+    kind: ClassVar[str] = "policy of this kind"
+
+    spec: Spec
+    weights: Weights
+    origin: dict[str, Any] = field(default_factory=dict)  # how it was made
+    rules: Rules = CHROME  # the game that it was made for
+
+    @property
+    def sensors(self) -> tuple[str, ...]:
+        return self.spec.sensors
+
+    def start(self, courses: Courses) -> Simulation:
+        """A new dino on each course."""
+        return self.spec.start(self.weights[None], courses)
+
+    def run(self, courses: Courses, frames: int, threads: int | None = None) -> Records:
+        """The outcome for a new dino on each course."""
+        outcomes: Records = run_batch(self.spec, self.weights[None], courses, frames, threads)[0]
+        return outcomes
+
+    def actions(self, inputs: Inputs, memory: Memory | None = None) -> NDArray[np.intp]:
+        """What a dino with this `memory`, or a new one, would do on each row of `inputs`."""
+        return decide(self.spec, self.weights, inputs, memory)
+
+    @cached_property
+    def wiring(self) -> Wiring | None:
+        """None if it is not a network."""
+        return None
+
+    def activations(self, inputs: Inputs, memory: Memory) -> NDArray[np.float64]:
+        """The value of each unit of its `wiring`, for one row of inputs."""
+        raise NotImplementedError
+
+    def save(self, path: PathLike) -> None:
+        write_atomically(path, self.encode())
+
+    def encode(self) -> bytes:
+        """The contents of its file."""
+        raise InputError(f"a {self.kind} cannot be saved")
+
+    @classmethod
+    def load(cls, path: Path | None) -> Self:
+        """One of this kind: from a file, a run folder, or with no path the bundled champion."""
+        return cls.read(policy_file(path))
+
+    @classmethod
+    def read(cls, path: Path) -> Self:
+        raise NotImplementedError
+
+    @classmethod
+    def describe(cls, path: Path) -> tuple[dict[str, Any], dict[str, Any]]:
+        """For `dino info`: the facts of a file of this kind, and its metadata."""
+        raise NotImplementedError
+
+    def javascript(self) -> str:
+        """An expression for a function that makes a dino: a function from inputs to an action."""
+        raise InputError(f"a {self.kind} cannot be exported to the real game")
+
+    def onnx(self) -> bytes:
+        """A model from a batch of inputs to three outputs, of which the first largest wins."""
+        raise InputError(f"a {self.kind} cannot be exported as ONNX")
+
+
+def choosing_javascript(outputs: str) -> str:
+    """For `Policy.javascript`, from an expression for a function that gives three outputs."""
+    choose = "(inputs) => { const all = outputs(inputs); return all.indexOf(Math.max(...all)); }"
+    return f"() => {{ const outputs = {outputs};\nreturn {choose}; }}"
+
+
+def keys_on(course: Courses, policies: Sequence[Policy], frames: int) -> NDArray[np.uint8]:
+    """What each presses on one course that has not begun, (policies, frames)."""
+    return np.concatenate([policy.start(course).keys(frames) for policy in policies])
+
+
+def common_rules(policies: Sequence[Policy], changes: Mapping[str, Any]) -> Rules:
+    """The game that they were all made for, with `changes` to it."""
+    rules = {changed_rules(own, changes) for own in [p.rules for p in policies] or [CHROME]}
+    if len(rules) > 1:
+        raise InputError("these were trained for different games: choose one with --challenge")
+    return rules.pop()

@@ -1,0 +1,23 @@
+"""Which file a `BRAIN` argument means."""
+
+from importlib.resources import files
+from pathlib import Path
+
+from brain.errors import InputError
+
+BEST_FILE = "best.json"
+
+
+def policy_file(path: Path | None) -> Path:
+    """The file itself, a run folder's best brain, or with no path the bundled champion."""
+    if path is None:
+        return Path(str(files("dinoevo_assets") / "champion.json"))
+    if path.is_dir() and not (path / BEST_FILE).exists():
+        raise InputError(f"{path} is a folder with no {BEST_FILE} in it")
+    return path / BEST_FILE if path.is_dir() else path
+
+
+def policy_name(path: Path | None) -> str:
+    """That of its file, or of its folder if it is a run's best."""
+    file = policy_file(path).resolve()
+    return file.parent.name if file.name == BEST_FILE else file.name.removesuffix(".json")

@@ -1,0 +1,47 @@
+"""The parts of a frame that only some sensors and games need: the second obstacle, and noise."""
+
+from typing import Any
+
+from brain.compiling import inlined
+from game.world.draws import NOISE_DRAWS, seeded_bell
+from game.world.lanes import Record
+from game.world.shapes import DINO_WIDTH, FIELD_WIDTH, FLOOR
+from game.world.unfolding import look
+
+FURTHER_FIELDS = {"time_to_contact", "next_distance", "next_width", "next_height", "next_clearance"}
+
+# Stored brains keep their results only if these never change: each dozen inputs share a range.
+_INPUTS_A_RANGE, _RANGE = 12, 2**56
+
+
+@inlined
+def look_further(courses: Record, frames: Record) -> None:
+    """Fill in all that a dino sees before the coming frame, in every lane."""
+    for lane in range(len(courses.speed)):
+        look(courses, frames, lane)
+        frames.time_to_contact[lane] = time_to_contact(frames.distance[lane], frames.speed[lane])
+        distance, width, height, y = float(FIELD_WIDTH), 0.0, 0.0, float(FLOOR)
+        for slot in range(len(courses.x) - 1, 0, -1):
+            its_x, its_width = courses.x[slot, lane], courses.width[slot, lane]
+            its_height, its_y = courses.height[slot, lane], courses.y[slot, lane]
+            if courses.x[slot - 1, lane] + courses.width[slot - 1, lane] > courses.dino_x[lane]:
+                distance, width = its_x - courses.dino_x[lane], its_width
+                height, y = its_height, its_y
+        frames.next_distance[lane], frames.next_width[lane] = distance, width
+        frames.next_height[lane], frames.next_clearance[lane] = height, FLOOR - y - height
+
+
+@inlined
+def time_to_contact(distance: Any, speed: Any) -> Any:
+    """Seconds of standard frames until the obstacle reaches the dino's nose."""
+    return (distance - DINO_WIDTH) / (60 * speed)
+
+
+@inlined
+def draw_noise(courses: Record, frames: Record, inputs: int) -> None:
+    """Draw the coming frame's noise. It belongs to the course, so every dino gets the same."""
+    for number in range(inputs):
+        first = NOISE_DRAWS + number // _INPUTS_A_RANGE * _RANGE + number % _INPUTS_A_RANGE
+        for lane in range(len(courses.speed)):
+            draw = first + courses.frame[lane] * _INPUTS_A_RANGE
+            frames.noise[number, lane] = courses.noise[lane] * seeded_bell(courses.seed[lane], draw)

@@ -1,0 +1,34 @@
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+PROGRAM = (
+    "import numbers_package.outer as outer; print(outer.twice(), outer.twice.stats.cache_hits)"
+)
+
+
+def run():
+    environment = os.environ | {"NUMBA_CACHE_DIR": "cache", "PYTHONDONTWRITEBYTECODE": "1"}
+    out = subprocess.check_output([sys.executable, "-c", PROGRAM], env=environment, text=True)
+    return int(out.split()[0]), "(): 1" in out
+
+
+@pytest.mark.slow
+def test_the_cache_survives_damage_and_notices_edits_to_an_imported_file():
+    package = Path("numbers_package")
+    package.mkdir()
+    (package / "inner.py").write_text("NUMBER = 1\n")
+    (package / "outer.py").write_text(
+        "from brain.compiling import compiled\nfrom numbers_package.inner import NUMBER\n"
+        "@compiled\ndef twice():\n    return 2 * NUMBER\n"
+    )
+    assert (run(), run()) == ((2, False), (2, True))
+    for ending in ("nbi", "nbc"):
+        (file,) = Path("cache").rglob(f"*.{ending}")
+        file.write_bytes(b"")
+        assert (run(), run()) == ((2, False), (2, True))
+    (package / "inner.py").write_text("NUMBER = 4\n")
+    assert run() == (8, False)
