@@ -1,4 +1,5 @@
 from . import evolution as evolution
+from . import graph as graph
 from . import onnx as onnx
 from . import tabular as tabular
 from .errors import InputError as InputError

@@ -143,8 +143,11 @@ class Graph:
 
     def save(self, path: PathLike) -> None:
         """Write readable JSON. A failure leaves any earlier file as it was."""
+        write_document(path, self.to_document())
+
+    def to_document(self) -> GraphFile:
         parts: dict[str, Any] = {**asdict(self.layout), "nodes": self.nodes, "links": self.links}
-        write_document(path, GraphFile(FORMAT, VERSION, metadata=self.metadata, **parts))
+        return GraphFile(FORMAT, VERSION, metadata=self.metadata, **parts)
 
     @classmethod
     def load(cls, path: PathLike) -> Self:

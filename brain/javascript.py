@@ -1,4 +1,4 @@
-"""Formulas and networks as JavaScript. Only numbers, and no text of a user's, go into the code."""
+"""Formulas, networks and graphs as JavaScript. Only numbers, and no user's text, go into it."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -8,6 +8,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from brain.activations import ELEMENTWISE
+from brain.graph import Graph
+from brain.graph_layout import MEMORY_LIMIT
 from brain.network import Network
 from brain.tracing import COMPARISONS, Traced, trace_layer
 
@@ -25,6 +27,17 @@ _NETWORK = """((sizes, weights, activations) => (inputs) => {
     values = activations[layer](sums);
   });
   return values;
+})"""
+
+# A node is a list of [source, weight]. `values` are the inputs, a 1 for the biases, and the nodes.
+_GRAPH = """((hidden, outputs, values, limit, activate, finish) => (inputs) => {
+  const add = (sum, [source, weight]) => Math.fround(Math.fround(weight) * values[source] + sum);
+  values = values.map((value) => Math.min(Math.max(value, -limit), limit));
+  values.set([...inputs, 1]);
+  hidden.forEach((node, at) => (values[inputs.length + 1 + at] = activate(node.reduce(add, 0))));
+  const results = outputs.map((node) => finish(node.reduce(add, 0)));
+  values.set(results, values.length - results.length);
+  return results;
 })"""
 
 
@@ -73,10 +86,26 @@ def to_javascript(network: Network) -> str:
     )
 
 
+def graph_to_javascript(graph: Graph) -> str:
+    """As `to_javascript`. The function keeps the memory, from one call to the next."""
+    layout, (hidden, weights, _) = graph.layout, graph.in_use().genome
+    nodes = [", ".join(f"[{at}, {row[at]!s}]" for at in np.flatnonzero(row)) for row in weights]
+    lists = (
+        "[" + ",\n".join(f"[{node}]" for node in part) + "]"
+        for part in (nodes[: np.count_nonzero(hidden)], nodes[layout.max_hidden :])
+    )
+    activations = map(_elementwise, (layout.activation, layout.output_activation))
+    arguments = [*lists, f"new Float32Array({len(graph.ids)})", str(MEMORY_LIMIT), *activations]
+    return _GRAPH + "(" + ",\n".join(arguments) + ")"
+
+
+def _elementwise(activation: str) -> str:
+    return traced_function(lambda value: ELEMENTWISE[activation].value(value("x")))
+
+
 def _layer(activation: str, units: int) -> str:
     if activation in ELEMENTWISE:
-        each = traced_function(lambda value: ELEMENTWISE[activation].value(value("x")))
-        return f"(sums) => sums.map({each})"
+        return f"(sums) => sums.map({_elementwise(activation)})"
     return traced_function(
         lambda value: trace_layer(activation, [value(f"x[{unit}]") for unit in range(units)])
     )

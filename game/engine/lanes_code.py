@@ -63,6 +63,12 @@ class LanesCode:
     def inputs(self) -> list[Vector]:
         return [reading.single().spread(self.width) for reading in self.readings]
 
+    def number(self, whole: Index | int) -> Vector:
+        """A whole number as a value that all lanes share."""
+        value = self.builder.sitofp(index_value(whole), SINGLE)
+        alone = self.builder.insert_element(ir.VectorType(SINGLE, 1)(None), value, INT32(0))
+        return Vector(self.builder, alone)
+
     def scratch(self, rows: int) -> Rows:
         """Room that lasts for one decision."""
         with self.builder.goto_entry_block():

@@ -70,6 +70,15 @@ class Vector(Traced):
             self.builder.select(self.builder.fcmp_ordered(">", mine, theirs), *choices)
         )
 
+    def largest(self) -> Index:
+        """The largest value in any lane, rounded toward zero. It must fit in 32 bits."""
+        builder, integers = self.builder, self._type(INT32)
+        name = f"llvm.vector.reduce.smax.v{integers.count}i32"
+        signature = ir.FunctionType(INT32, [integers])
+        reduce = cgutils.get_or_insert_function(builder.module, signature, name)
+        largest = builder.call(reduce, [builder.fptosi(self.value, integers)])
+        return Index(builder, builder.sext(largest, INT64))
+
     def single(self) -> Self:
         return self._wrap(self.builder.fptrunc(self.value, self._type(SINGLE)))
 

@@ -35,6 +35,8 @@ class Wiring:
     sources: NDArray[np.intp]
     targets: NDArray[np.intp]
     weights: NDArray[np.float64]
+    ids: NDArray[np.intp]  # of each unit: the same in a parent and its child, wherever it stands
+    loops: NDArray[np.bool_]  # whether each link carries its source's value of the frame before
 
 
 @dataclass(frozen=True, eq=False)

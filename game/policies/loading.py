@@ -2,13 +2,19 @@
 
 from pathlib import Path
 
+from brain import graph
 from brain.files import format_of
 from game.policies import q_table
+from game.policies.graph import GraphBrain
 from game.policies.interface import Policy
 from game.policies.mlp import Brain
 from game.policies.paths import policy_file
 
-KINDS: dict[str, type[Policy]] = {"brain": Brain, q_table.FORMAT: q_table.QTable}
+KINDS: dict[str, type[Policy]] = {
+    "brain": Brain,
+    graph.FORMAT: GraphBrain,
+    q_table.FORMAT: q_table.QTable,
+}
 
 
 def kind_of(file: Path) -> type[Policy]:

@@ -36,3 +36,10 @@ class Metadata(msgspec.Struct):
             raise InputError("it was made for newer rules: upgrade dinoevo")
         metadata.rules = changed_rules(changed_rules(CHROME, given), beside)
         return metadata
+
+    def check_fits(self, inputs: int, outputs: int) -> None:
+        if (inputs, outputs) != (len(self.sensors), 3):
+            raise InputError(
+                f"it has {inputs} inputs and {outputs} outputs, "
+                f"not {len(self.sensors)} sensors and 3 actions"
+            )

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from brain.activations import ACTIVATIONS, ELEMENTWISE
-from brain.errors import InputError, check_choice, check_count, check_finite
+from brain.errors import check_choice, check_count, check_finite
 from brain.files import document_bytes, naming
 from brain.javascript import to_javascript
 from brain.network import Network
@@ -125,11 +125,14 @@ class Brain(Policy):
     def wiring(self) -> Wiring:
         sizes = self.spec.sizes
         units = [np.arange(*span) for span in pairwise(accumulate(sizes, initial=0))]
+        weights = np.concatenate([matrix.ravel() for matrix, _ in self.network.layers()])
         return Wiring(
             sizes,
             np.concatenate([np.tile(before, len(after)) for before, after in pairwise(units)]),
             np.concatenate([after.repeat(len(before)) for before, after in pairwise(units)]),
-            np.concatenate([matrix.ravel() for matrix, _ in self.network.layers()]),
+            weights,
+            np.concatenate(units),
+            np.zeros(len(weights), bool),
         )
 
     def activations(self, inputs: Inputs, memory: Memory) -> NDArray[np.float64]:
@@ -143,11 +146,7 @@ class Brain(Policy):
         network = Network.load(path)
         with naming(f"{path} is not a dino's brain"):
             metadata, (inputs, *hidden, outputs) = Metadata.read(network.metadata), network.sizes
-            if (inputs, outputs) != (len(metadata.sensors), 3):
-                raise InputError(
-                    f"it has {inputs} inputs and {outputs} outputs, "
-                    f"not {len(metadata.sensors)} sensors and 3 actions"
-                )
+            metadata.check_fits(inputs, outputs)
             activations = network.activation, network.output_activation
             spec = MlpSpec(metadata.sensors, tuple(hidden), *activations)
             weights = check_finite("its weights", network.get_weights(), np.float32)

@@ -8,11 +8,15 @@ import pygame
 import pytest
 from numpy.testing import assert_array_equal
 
-from brain import InputError
+from brain import Graph, InputError
+from brain.evolution.growth import NodeIds, add_link, add_node
+from brain.graph import Link, Node
 from game.engine.batches import run_batch
 from game.engine.inputs import ahead, readings
 from game.engine.rollout import roll_out
 from game.engine.spec import Spec
+from game.policies.graph import GraphBrain
+from game.policies.graph_spec import GraphSpec
 from game.policies.interface import Policy, keys_on
 from game.policies.loading import kind_of, load_policy
 from game.policies.mlp import Brain, MlpSpec
@@ -66,7 +70,27 @@ def tables(rng, champion):
     return [QTable.of(spec, each.reshape(-1, 3), {"note": "made up"}, CHROME) for each in q]
 
 
-@pytest.fixture(scope="module", params=[counters, brains, wide_brains, tables])
+def graphs(rng, champion, recurrent=False):
+    """Descendants of one that plays well, with anything from no hidden node to many."""
+    spec = GraphSpec(recurrent=recurrent)
+    nodes, links = [Node(6, -1), Node(7, -0.6), Node(8, 0.01)], [Link(0, 7, -10), Link(4, 7, 4)]
+    rows = []
+    for count in rng.integers(12, size=70):
+        genome = Graph.from_parts(spec.layout, nodes, links).genome
+        for node in range(count):
+            add_link(spec.layout, genome, rng)
+            add_node(spec.layout, genome, rng, NodeIds(9 + node))
+        rows.append(spec.layout.pack(genome))
+    return [GraphBrain(spec, row, {"note": "made up"}) for row in rows]
+
+
+def looped_graphs(rng, champion):
+    return graphs(rng, champion, recurrent=True)
+
+
+@pytest.fixture(
+    scope="module", params=[counters, brains, wide_brains, tables, graphs, looped_graphs]
+)
 def crowd(request, champion):
     """Seventy policies with one spec, which differ in how far they get."""
     return request.param(np.random.default_rng(0), champion)
