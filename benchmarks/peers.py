@@ -39,7 +39,7 @@ def passes(crashes_on):
 
 
 def our_crashes(weights):
-    brain = Brain(MlpSpec(), np.asarray(weights, np.float32))
+    brain = Brain.of(MlpSpec(), np.asarray(weights, np.float32))
     return lambda seeds: brain.run(Courses.from_seeds(seeds), EXAM_FRAMES, 1)["crashed"].sum()
 
 

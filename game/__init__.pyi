@@ -1,2 +1,10 @@
+from .api import TrainedRun as TrainedRun
 from .api import evaluate as evaluate
+from .api import load as load
+from .api import outcomes as outcomes
+from .api import record as record
+from .api import report as report
+from .api import train as train
 from .evaluation.traces import simulate as simulate
+from .policies.interface import Policy as Policy
+from .policies.mlp import Brain as Brain

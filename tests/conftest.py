@@ -70,7 +70,7 @@ def weak_file(champion, mutants, tmp_path_factory):
     frames = game.evaluate(mutants, course_seeds(0, 40), 6000)
     row = np.where(frames.max(axis=1) < 6000, frames.mean(axis=1), 0).argmax()
     path = tmp_path_factory.mktemp("brains") / "weak.json"
-    Brain(champion.spec, mutants[row]).save(path)
+    Brain.of(champion.spec, mutants[row]).save(path)
     return path
 
 

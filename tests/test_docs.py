@@ -23,7 +23,8 @@ def test_the_python_examples_run(page):
 
 @pytest.mark.parametrize("page", PAGES)
 def test_every_command_parses_and_every_link_leads_somewhere(page):
-    for line in "".join(blocks(page, "sh")).replace("\\\n", "").splitlines():
+    for line in "".join(blocks(page, "sh")).splitlines():
+        assert not re.search(r"&&|[&\\]$", line), "Windows PowerShell cannot run this"
         if line.startswith("dino "):
             command, *_ = app.parse_args(re.split("[#>]", line)[0].split()[1:], exit_on_error=False)
             assert command in COMMANDS.values()

@@ -49,7 +49,9 @@ class GeneticAlgorithm(Strategy):
         parents = np.concatenate([elites, pairs[:, 0]], dtype=np.intp)
         members = population[parents]
         children = members[len(elites) :]
+        self.mates = np.full(len(population), -1)
         if self.crossover:
+            self.mates[len(elites) :] = pairs[:, 1]
             _adopt("crossover", children, self.crossover(children, population[pairs[:, 1]], rng))
         _adopt("mutation", children, self.mutation(children, rng))
         return members, parents

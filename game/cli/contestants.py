@@ -21,11 +21,15 @@ def brains_in(folder: Path) -> list[Path]:
     return [
         path
         for path in visible(folder)
-        if ((path / BEST_FILE).exists() if path.is_dir() else path.suffix.lower() == ".json")
+        if (
+            (path / BEST_FILE).exists()
+            if path.is_dir()
+            else path.suffix.lower() in (".json", ".onnx")
+        )
     ] or [folder]
 
 
-def named_policies(paths: Sequence[Path | None]) -> dict[str, "Policy"]:
+def named_policies(paths: Sequence[Path | None], sensors: str | None = None) -> dict[str, "Policy"]:
     from game.policies.loading import load_policy
 
     check_count("the number of brains", len(paths), 0, MAX_CONTESTANTS)
@@ -33,5 +37,7 @@ def named_policies(paths: Sequence[Path | None]) -> dict[str, "Policy"]:
     for path in paths or [None]:
         stem = policy_name(path)
         names = [stem, *(f"{stem} ({copy})" for copy in range(2, len(paths) + 1))]
-        policies[next(name for name in names if name not in policies)] = load_policy(path)
+        policies[next(name for name in names if name not in policies)] = load_policy(
+            path, sensors if path and path.suffix.lower() == ".onnx" else None
+        )
     return policies

@@ -5,10 +5,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 from brain.errors import InputError, check_count
-from game.cli.flags import BrainPath, Frames, GameFlags, Hz, Json, Seed, Threads, whole
+from game.cli.flags import BrainPath, Frames, GameFlags, Hz, Json, Seed, Sensors, Threads, whole
 from game.cli.output import Output, table_of
 from game.limits import MAX_COURSES, MAX_TRACE_FRAMES
-from game.world.challenges import changed_rules, hz_text, on_screens, screens
+from game.world.challenges import changed_rules, hz_text, on_screens
 
 if TYPE_CHECKING:
     from game.evaluation.survival import Evaluation
@@ -22,6 +22,7 @@ def evaluate(
     frames: Frames = 20_000,
     seed: Seed = 0,
     hz: Hz = None,
+    sensors: Sensors = None,
     traces: Path | None = None,
     threads: Threads = None,
     json: Json = False,
@@ -38,11 +39,10 @@ def evaluate(
     from game.evaluation import survival
     from game.evaluation.traces import write_trace
     from game.policies.loading import load_policy
-    from game.world.courses import Courses, course_seeds
 
-    output, player = Output(json), load_policy(brain)
+    output, player = Output(json), load_policy(brain, sensors)
     rules = changed_rules(player.rules, game or {})
-    unseen = Courses.from_seeds(course_seeds(seed, courses), screens(hz, rules), rules)
+    unseen = survival.unseen_courses(seed, courses, hz, rules)
     if traces:
         check_count("with --traces, --frames", frames, 1, MAX_TRACE_FRAMES)
         traces.mkdir(parents=True, exist_ok=True)

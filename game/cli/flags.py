@@ -55,6 +55,9 @@ Hz: TypeAlias = Annotated[
     Parameter(help="Refresh rates, as in 60 or 30,60,144, or a set: any, mixed or standard."),
     _parsed(lambda _flag, text: hz_text(text)),
 ]
+Sensors: TypeAlias = Annotated[
+    str | None, Parameter(help="What an ONNX file reads, if it does not say: names with commas.")
+]
 BrainPath: TypeAlias = Annotated[
     Path | None, Parameter(help="A brain file or a run folder. The bundled champion if left out.")
 ]
@@ -65,10 +68,14 @@ def _setting_flag(field: dataclasses.Field[Any]) -> Any:
     text = describe(field)
     if field.name in BOUNDS:  # a brain's own value may be the default
         text += f" [Chrome's: {field.default:g}]"
-    elif field.default not in (None, dataclasses.MISSING, DEFAULT_SENSORS):
+    elif field.default not in (None, dataclasses.MISSING, DEFAULT_SENSORS, ()):
         listed = field.default if isinstance(field.default, tuple) else [field.default]
         text += f" [default: {','.join(map(str, listed))}]"
     described = Parameter(help=text, group="Game" if field.name in BOUNDS else "Settings")
+    if field.name == "derive":
+        return Annotated[list[str], described, Parameter(metavar="FORMULA", json_list=False)]
+    if field.name == "fitness":
+        return Annotated[str, described, Parameter(metavar="FORMULA", allow_leading_hyphen=True)]
     if isinstance(field.default, tuple):
         return Annotated[str, described, Parameter(metavar="LIST")]
     if field.type in (int, int | None):

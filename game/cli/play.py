@@ -5,7 +5,7 @@ from typing import Annotated
 
 from brain.errors import InputError
 from game.cli.contestants import brains_in, named_policies
-from game.cli.flags import GameFlags, Switch, whole
+from game.cli.flags import GameFlags, Sensors, Switch, whole
 from game.cli.paths import expanded
 from game.cli.windows import open_window
 from game.limits import MAX_SEED
@@ -16,6 +16,7 @@ def play(
     alone: Switch = False,
     seed: Annotated[int | None, whole(0, MAX_SEED)] = None,
     traces: Path | None = None,
+    sensors: Sensors = None,
     game: GameFlags = None,
 ) -> None:
     """Play the game yourself, against brains on the same course.
@@ -31,7 +32,7 @@ def play(
 
     if alone and brains:
         raise InputError("--alone does not go with brains to race")
-    rivals = {} if alone else named_policies(expanded(brains, brains_in))
+    rivals = {} if alone else named_policies(expanded(brains, brains_in), sensors)
     rules = common_rules(list(rivals.values()), game or {})
     if traces:
         traces.mkdir(parents=True, exist_ok=True)

@@ -6,19 +6,18 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from brain.errors import InputError, check_count, check_number, whole_numbers
 from game.cli.contestants import MAX_CONTESTANTS, brains_in, named_policies
-from game.cli.flags import GameFlags, Hz, Seed, check_picture, whole
+from game.cli.flags import GameFlags, Hz, Seed, Sensors, check_picture, whole
 from game.cli.output import Output
 from game.cli.paths import expanded
 from game.cli.windows import open_window
 from game.cli.writing import Force, reserved
-from game.limits import MAX_TRACE_FRAMES
+from game.limits import MAX_CLIP_SECONDS, MAX_TRACE_FRAMES
 from game.world.challenges import screens
 
 if TYPE_CHECKING:
     from game.policies.interface import Policy
     from game.ui.scenes.replay import Replay
 
-MAX_CLIP_SECONDS = 60
 MAX_FILMED_STEPS = 5_000_000
 
 
@@ -28,6 +27,7 @@ def replay(
     seed: Seed = 0,
     frames: Annotated[int, whole(1, MAX_TRACE_FRAMES)] = 10_000,
     hz: Hz = None,
+    sensors: Sensors = None,
     start: Annotated[int, whole(1, MAX_TRACE_FRAMES)] = 1,
     record: Path | None = None,
     seconds: float = 12,
@@ -49,7 +49,7 @@ def replay(
     if record:
         check_picture(record, (".gif",))
     found = expanded(sources, brains_in if generations is None else lambda folder: [folder])
-    prepare = _preparation(found, generations, seed, frames, hz, game or {})
+    prepare = _preparation(found, generations, seed, frames, hz, sensors, game or {})
 
     def cued() -> "Replay":
         scene = prepare()
@@ -60,7 +60,7 @@ def replay(
         from game.ui import clip
 
         with reserved(record, force):
-            pictures = clip.record(cued(), record, seconds)
+            pictures = clip.film(cued(), seconds, record).pictures
         Output().say(f"Wrote {record}: {pictures} pictures, {record.stat().st_size / 1e6:.2f} MB")
     else:
         open_window(lambda _: cued(), "; --record FILE.gif needs none")
@@ -72,6 +72,7 @@ def _preparation(
     seed: int,
     frames: int,
     hz: Hz,
+    sensors: str | None,
     game: Mapping[str, Any],
 ) -> Callable[[], "Replay"]:
     """Read the files now, and leave the slow part until the window is open."""
@@ -85,7 +86,9 @@ def _preparation(
             raise InputError("a trace is replayed as it was recorded, so its game cannot change")
         recorded, actions = read_trace(sources[0])
         return lambda: Replay(recorded, [sources[0].name.split(".json")[0]], actions[None], [None])
-    named = named_policies(sources) if generations is None else _winners(sources, generations)
+    named = (
+        named_policies(sources, sensors) if generations is None else _winners(sources, generations)
+    )
     policies = list(named.values())
     check_count("brains times --frames", len(policies) * frames, 1, MAX_FILMED_STEPS)
     rules = common_rules(policies, game)

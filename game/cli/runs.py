@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from cyclopts import Parameter
 
-from brain.errors import InputError
 from game.cli.flags import Json, Threads
 from game.cli.output import Output, quoted
 from game.training.settings import overridden
@@ -34,30 +33,23 @@ class RunFlags:
         return read_config(with_home(self.config)) if self.config else ({}, Options())
 
     def open(self, flags: Mapping[str, Any] | None) -> "Run":
-        from game.training.run import Run
+        from game.training.run import open_run
 
-        if self.resume and self.out:
-            raise InputError(
-                "a resumed run stays in its folder, so --out does not go with --resume"
-            )
         stored, options = self.file
-        values, threads = overridden(stored, flags or {}), self.threads or options.threads
-        if "from" in values:  # Windows' shells leave a ~ as it is
-            values["from"] = with_home(values["from"])
-        if self.resume:
-            return Run.resume(with_home(self.resume), values, threads)
-        out = self.out or options.out
-        return Run.start(values, with_home(out) if out else None, threads)
+        out, threads = (
+            self.out or (None if self.resume else options.out),
+            self.threads or options.threads,
+        )
+        return open_run(overridden(stored, flags or {}), out, self.resume, threads)
 
 
 NO_FLAGS = RunFlags()
 
 
 def conclude(run: "Run", output: Output) -> None:
-    """Save what an interruption left unsaved, and say what the run achieved."""
+    """Close the run, and say what it achieved."""
     from game.training.validation import mastered_on
 
-    run.save()
     run.close()
     trainer, folder = run.trainer, quoted(run.folder)
     progress = trainer.progress
@@ -81,6 +73,8 @@ def conclude(run: "Run", output: Output) -> None:
     if progress.mastered:
         claim = mastered_on(trainer.settings.hz)
         output.say(f"{claim}, in generation {last.champion_generation}.", "bold green")
+    elif trainer.done and trainer.settings.generations is None and trainer.settings.fitness:
+        output.say(f"Done: no fitter brain in the last {last.stalled_for} generations.", "bold")
     elif trainer.done and trainer.settings.generations is None:
         output.say(
             f"Gave up: no better brain in the last {last.stalled_for} generations.", "bold yellow"
@@ -88,10 +82,8 @@ def conclude(run: "Run", output: Output) -> None:
         output.say("Try another --seed, a larger --population or more --drills.")
     else:
         output.say(f"Stopped after generation {last.generation}, short of mastery.", "bold")
-    output.say(
-        f"The best brain survived {last.champion_record} fresh courses, "
-        f"with a mean score of {last.champion_score:,.0f}."
-    )
+    score = f", with a mean score of {last.champion_score:,.0f}" * (not trainer.settings.fitness)
+    output.say(f"The best brain {last.champion_claim}{score}.")
     output.say(f"It is in {run.best_file}")
     for file in run.lagging_files:
         output.say(

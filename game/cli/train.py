@@ -31,7 +31,7 @@ def _show_lines(run: "Run", output: Output) -> None:
         summary = _step(run, output)
         output.say(
             f"generation {summary.generation}: best fitness {summary.best_fitness:.1f}, "
-            f"median {summary.median_fitness:.1f}; champion survived {summary.champion_record}"
+            f"median {summary.median_fitness:.1f}; champion {summary.champion_claim}"
             + _stall_note(summary)
         )
 
@@ -46,16 +46,20 @@ def _show_live(run: "Run", output: Output) -> None:
         while not trainer.done:
             summary = _step(run, output)
             rate = (summary.agent_steps - steps_before) / (time.monotonic() - started)
-            recent = trainer.progress.history[-30:]
-            curve = "".join("▁▂▃▄▅▆▇█"[min(int(row.median_fitness * 0.08), 7)] for row in recent)
+            curve = _sparkline([row.median_fitness for row in trainer.progress.history[-30:]])
             lines = [
                 f"Generation {summary.generation}{_stall_note(summary)}",
                 f"  Fitness   best {summary.best_fitness:.1f}, median {summary.median_fitness:.1f} "
                 + (curve if output.console.encoding.startswith("utf") else ""),
-                f"  Champion  survived {summary.champion_record} fresh courses",
+                f"  Champion  {summary.champion_claim}",
                 f"  Steps     {summary.agent_steps / 1e6:,.0f} M, {rate / 1e6:,.0f} M a second",
             ]
             status.update(Text("\n".join(lines)))
+
+
+def _sparkline(values: list[float]) -> str:
+    low, high = min(0, *values), max(100, *values)
+    return "".join("▁▂▃▄▅▆▇█"[min(int(8 * (value - low) / (high - low)), 7)] for value in values)
 
 
 def _step(run: "Run", output: Output) -> "Summary":

@@ -20,7 +20,7 @@ from game.world.courses import Courses
 from game.world.dino import DINO
 from game.world.lanes import Records
 
-OUTCOME = ("frames", "crashed", "distance", "speed", "killer")
+UNOBSERVED = ("frames", "crashed", "distance", "speed", "killer")  # known without `observe`
 _STEPS_A_CALL = 1 << 25  # between calls Ctrl-C is heard
 _COURSES_A_CHUNK = 4096  # each chunk plays on a copy of its courses
 _STEPS_A_THREAD = 1 << 20  # less is not worth starting one for
@@ -32,7 +32,7 @@ def run_batch(
     courses: Courses,
     frames: int | NDArray[np.int64],
     threads: int | None = None,
-    fields: Sequence[str] | None = OUTCOME,
+    fields: Sequence[str] | None = UNOBSERVED,
 ) -> Records:
     """The final `fields`, or with None all, of a new dino for each row of `weights` and course.
 
@@ -44,11 +44,12 @@ def run_batch(
     lengths = np.broadcast_to(frames, len(courses))
     threads = cores() if threads is None else check_count("threads", threads, 1, MAX_THREADS)
     threads = min(threads, math.ceil(len(weights) * int(lengths.sum()) / _STEPS_A_THREAD))
+    threads = threads if spec.threaded else min(threads, 1)
     if not threads:
         return results
     chunks = list(_chunks(len(weights), len(courses), threads, one_length=np.ndim(frames) == 0))
     chunks.reverse()
-    observed = not set(fields) <= set(OUTCOME)
+    observed = not set(fields) <= set(UNOBSERVED)
 
     def work(stop: Event) -> None:
         while not stop.is_set():

@@ -17,7 +17,7 @@ from game.world.lanes import Record, column_of
 from game.world.lookahead import FURTHER_FIELDS, draw_noise, look_further
 from game.world.reaction import draw_lag, react
 from game.world.rules import Rules
-from game.world.sensors import SENSORS
+from game.world.sensors import SENSORS, measured
 
 
 class Extras(NamedTuple):
@@ -30,8 +30,9 @@ class Extras(NamedTuple):
 
     @classmethod
     def of(cls, sensors: tuple[str, ...], rules: Rules, observed: bool) -> Self:
-        further = any(SENSORS[name].field in FURTHER_FIELDS for name in sensors)
-        return cls(further, len(sensors) if rules.noise else 0, rules.delay > 0, observed)
+        read = measured(sensors)
+        further = any(SENSORS[name].field in FURTHER_FIELDS for name in read)
+        return cls(further, len(read) if rules.noise else 0, rules.delay > 0, observed)
 
 
 @inlined

@@ -8,9 +8,12 @@ from typing import Any
 import msgspec
 import numpy as np
 
+from brain.errors import check_count
 from game.evaluation.traces import trace_of
+from game.limits import MAX_COURSES, MAX_SEED
 from game.policies.interface import Policy
-from game.world.courses import Courses
+from game.world.challenges import Hz, screens
+from game.world.courses import Courses, course_seeds
 from game.world.rules import Rules
 from game.world.shapes import SHAPES
 from game.world.unfolding import score
@@ -34,6 +37,14 @@ class Evaluation(msgspec.Struct, frozen=True):
     score: dict[str, float]
     deaths: list[Deaths]
     rules: Rules
+
+
+def unseen_courses(seed: int, count: int, hz: Hz, rules: Rules) -> Courses:
+    """The first courses of a numbered series. Training uses no series that a person would name."""
+    seeds = course_seeds(
+        check_count("seed", seed, 0, MAX_SEED), check_count("courses", count, 1, MAX_COURSES)
+    )
+    return Courses.from_seeds(seeds, screens(hz, rules), rules)
 
 
 def evaluate_policy(

@@ -18,6 +18,7 @@ from brain.errors import InputError, check_count, check_finite
 from brain.files import check_version, decode_text, naming, read_text, write_atomically
 from game.engine.rollout import Rollout, roll_out
 from game.limits import MAX_DINO_X, MAX_FRAME_MS, MAX_TRACE_FRAMES
+from game.world.challenges import changed_rules
 from game.world.clocks import STANDARD_DT
 from game.world.courses import Courses, check_seeds
 from game.world.dino import new_dinos
@@ -39,14 +40,17 @@ def simulate(
     draws: ArrayLike | None = None,
     frame_times: ArrayLike | None = None,
     dino_x: int = STANDARD_X,
+    **game: Any,
 ) -> dict[str, Any]:
     """Play one action a frame (0 idle, 1 jump, 2 duck) until they end or the dino crashes.
 
     The course comes from `draws` in [0, 1), or from `seed`, or is random. `frame_times` are in
-    ms, one an action; without them every frame is standard. Returns a trace.
+    ms, one an action; without them every frame is standard. `game` is a `challenge` or rule values.
+    Actions are the keys pressed, so no handicap acts on them. Returns a trace.
     """
     codes = _check_actions(actions)
-    trace = trace_of(_course(len(codes), seed, draws, frame_times, dino_x), codes)
+    rules = changed_rules(CHROME, game)
+    trace = trace_of(_course(len(codes), seed, draws, frame_times, dino_x, rules), codes)
     if frame_times is not None:
         trace.setdefault("dt", [STANDARD_DT] * trace["frames"])
     if draws is not None and len(trace["draws"]) > np.size(draws):
@@ -103,6 +107,8 @@ def is_trace(path: Path) -> bool:
     """Whether the file is meant as a trace, and not as a brain."""
     if path.suffix.lower() == ".gz" or not path.is_file():
         return path.suffix.lower() == ".gz"
+    if path.suffix.lower() == ".onnx":
+        return False
     try:
         return bool(msgspec.json.decode(read_text(path, MAX_TRACE_BYTES), type=_Outline).actions)
     except (msgspec.DecodeError, RecursionError):

@@ -1,17 +1,18 @@
 """A policy: anything that turns what a dino senses into an action."""
 
+from abc import abstractmethod
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from functools import cached_property
 from pathlib import Path
 from typing import Any, ClassVar, Self
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
-from brain.errors import InputError
+from brain.errors import InputError, check_finite
 from brain.files import PathLike, write_atomically
-from game.engine.batches import run_batch
+from game.engine.batches import UNOBSERVED, run_batch
 from game.engine.block import Memory
 from game.engine.inputs import Inputs, decide
 from game.engine.kernel import Weights
@@ -39,7 +40,7 @@ class Wiring:
     loops: NDArray[np.bool_]  # whether each link carries its source's value of the frame before
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Policy:
     """A spec with its numbers. That is enough to play; a kind's subclass adds the rest."""
 
@@ -54,14 +55,53 @@ class Policy:
     def sensors(self) -> tuple[str, ...]:
         return self.spec.sensors
 
+    def __repr__(self) -> str:
+        return f"<{self.kind}: {self.spec}, for {self.rules}>"
+
+    def __call__(self, inputs: ArrayLike) -> NDArray[np.intp]:
+        """The action of a new dino for one row of inputs, or for each row of a batch."""
+        rows = check_finite("the inputs", inputs)
+        if rows.shape[-1:] != (len(self.sensors),):
+            raise InputError(f"it takes {len(self.sensors)} inputs a row, not shape {rows.shape}")
+        return self.actions(rows.reshape(-1, len(self.sensors))).reshape(rows.shape[:-1])[()]
+
+    def with_rules(self, rules: Rules) -> Self:
+        other = object.__new__(type(self))
+        vars(other).update(
+            {each.name: getattr(self, each.name) for each in fields(self)}, rules=rules
+        )
+        return other
+
+    def with_weights(self, weights: ArrayLike) -> "Policy":
+        """A policy of the same kind, shape, sensors and game."""
+        (row,) = self.spec.checked(check_finite("weights", weights, np.float32).reshape(1, -1))
+        return self._evolvable_spec().policy(row.copy(), {}, self.rules)
+
+    def _evolvable_spec(self) -> "EvolvableSpec":
+        if not isinstance(self.spec, EvolvableSpec):
+            raise InputError(f"a {self.kind} has no weights to evolve")
+        return self.spec
+
+    def settings(self) -> dict[str, Any]:
+        """The settings, apart from sensors and rules, of a run that breeds its kind and shape."""
+        return self._evolvable_spec().settings()
+
     def start(self, courses: Courses) -> Simulation:
         """A new dino on each course."""
         return self.spec.start(self.weights[None], courses)
 
-    def run(self, courses: Courses, frames: int, threads: int | None = None) -> Records:
-        """The outcome for a new dino on each course."""
-        outcomes: Records = run_batch(self.spec, self.weights[None], courses, frames, threads)[0]
-        return outcomes
+    def run(
+        self,
+        courses: Courses,
+        frames: int,
+        threads: int | None = None,
+        fields: Sequence[str] = UNOBSERVED,
+    ) -> Records:
+        """The final `fields` of a new dino on each course."""
+        dinos: Records = run_batch(self.spec, self.weights[None], courses, frames, threads, fields)[
+            0
+        ]
+        return dinos
 
     def actions(self, inputs: Inputs, memory: Memory | None = None) -> NDArray[np.intp]:
         """What a dino with this `memory`, or a new one, would do on each row of `inputs`."""
@@ -104,6 +144,21 @@ class Policy:
     def onnx(self) -> bytes:
         """A model from a batch of inputs to three outputs, of which the first largest wins."""
         raise InputError(f"a {self.kind} cannot be exported as ONNX")
+
+
+class EvolvableSpec(Spec):
+    """A kind of policy that the trainer can breed."""
+
+    @abstractmethod
+    def policy(self, weights: Weights, origin: dict[str, Any], rules: Rules) -> Policy: ...
+
+    @abstractmethod
+    def settings(self) -> dict[str, Any]:
+        """See `Policy.settings`."""
+
+    @abstractmethod
+    def adopt(self, start: Policy, rng: np.random.Generator) -> Weights:
+        """Weights with which it plays as `start` does. An `InputError` says why there are none."""
 
 
 def choosing_javascript(outputs: str) -> str:

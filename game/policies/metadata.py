@@ -11,6 +11,7 @@ from game.world.rules import BOUNDS, CHROME, RULES_VERSION, Rules
 from game.world.sensors import DEFAULT_SENSORS, sensors_named
 
 _BESIDE = ("challenge", *BOUNDS)
+STATED = ("sensors", "rules", "rules_version", "origin", *_BESIDE)
 
 
 class Metadata(msgspec.Struct):

@@ -1,8 +1,10 @@
 """The multilayer perceptron: layers of units, each of which reads all of the layer before."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import accumulate, pairwise
+from operator import le
 from pathlib import Path
 from typing import Any, Self
 
@@ -17,20 +19,22 @@ from brain.network import Network
 from brain.tracing import trace_layer
 from game.engine.block import Memory
 from game.engine.inputs import Inputs
+from game.engine.kernel import Weights
 from game.engine.lanes_code import LanesCode, Rows, first_largest
-from game.engine.spec import Spec
 from game.engine.vector import Index, Vector
 from game.limits import MAX_HIDDEN_LAYERS, MAX_LAYER_UNITS
-from game.policies.interface import Policy, Wiring, choosing_javascript
+from game.policies.interface import EvolvableSpec, Policy, Wiring, choosing_javascript
 from game.policies.metadata import Metadata
-from game.world.sensors import DEFAULT_SENSORS, check_sensors
+from game.world.challenges import changed_rules
+from game.world.rules import CHROME, Rules
+from game.world.sensors import DEFAULT_SENSORS, check_sensors, sensors_named
 
 MOST_WRITTEN_OUT = 12  # units: a layer of more would not stay in registers, and is a loop
 TOGETHER = 8  # units of such a loop, so that no sum waits for its last addition
 
 
 @dataclass(frozen=True)
-class MlpSpec(Spec):
+class MlpSpec(EvolvableSpec):
     sensors: tuple[str, ...] = DEFAULT_SENSORS
     hidden: tuple[int, ...] = (8, 8)
     activation: str = "leaky_relu"
@@ -54,6 +58,45 @@ class MlpSpec(Spec):
 
     def network(self) -> Network:
         return Network(self.sizes, self.activation, self.output_activation)
+
+    def policy(self, weights: Weights, origin: dict[str, Any], rules: Rules) -> "Brain":
+        return Brain.of(self, weights, origin, rules)
+
+    def settings(self) -> dict[str, Any]:
+        return {"hidden": self.hidden, "activation": self.activation}
+
+    def adopt(self, start: Policy, rng: np.random.Generator) -> Weights:
+        """New units get random weights in, and nothing reads them or the new sensors yet."""
+        if not isinstance(start, Brain):
+            raise InputError(f"a run of this strategy cannot start from a {start.kind}")
+        self._check_extends(start.spec)
+        if start.sensors == self.sensors:
+            sources = list(range(len(self.sensors)))
+        else:
+            sources = [self.sensors.index(sensor) for sensor in start.sensors]
+        layers = []
+        for (old, old_biases), (new, biases) in zip(
+            start.network.layers(), Network(self.sizes, rng=rng).layers(), strict=True
+        ):
+            new[: len(old)], biases[: len(old)] = 0, old_biases
+            np.add.at(new[: len(old)].T, sources, old.T)
+            layers.append(np.column_stack([new, biases]).ravel())
+            sources = list(range(len(old)))
+        return np.concatenate(layers).astype(np.float32)
+
+    def _check_extends(self, old: "MlpSpec") -> None:
+        fits = len(old.hidden) == len(self.hidden) and all(map(le, old.hidden, self.hidden))
+        for name, is_kept in {
+            "sensors": set(old.sensors) <= set(self.sensors),
+            "hidden": old.hidden == self.hidden or (fits and self.activation != "softmax"),
+            "activation": old.activation == self.activation or not old.hidden,
+            "output_activation": old.output_activation in (self.output_activation, "softmax"),
+        }.items():
+            if not is_kept:
+                raise InputError(
+                    f"the brain to start from has {name} {getattr(old, name)}, but the run "
+                    f"{getattr(self, name)}; a run can only add sensors and widen layers"
+                )
 
     def decide(self, lanes: LanesCode) -> Vector:
         values: Any = lanes.inputs
@@ -108,11 +151,45 @@ class _Layer:
         return totals
 
 
-@dataclass(frozen=True, eq=False)
 class Brain(Policy):
+    """A network with an input for each sensor and three outputs, and the game that it plays.
+
+    What is left out comes from the network's metadata: by default, the standard game's.
+    """
+
     kind = "brain"
 
     spec: MlpSpec
+
+    def __init__(
+        self,
+        network: Network,
+        sensors: str | Sequence[str] | None = None,
+        derive: str | Sequence[str] = (),
+        **game: Any,
+    ) -> None:
+        if not isinstance(network, Network):
+            raise InputError(f"a brain is made from a brain.Network, not {network!r:.60}")
+        metadata, (inputs, *hidden, outputs) = Metadata.read(network.metadata), network.sizes
+        metadata.sensors = sensors_named(metadata.sensors if sensors is None else sensors, derive)
+        metadata.check_fits(inputs, outputs)
+        spec = MlpSpec(
+            metadata.sensors, tuple(hidden), network.activation, network.output_activation
+        )
+        weights = check_finite("its weights", network.get_weights(), np.float32)
+        super().__init__(spec, weights, metadata.origin, changed_rules(metadata.rules, game))
+
+    @classmethod
+    def of(
+        cls,
+        spec: MlpSpec,
+        weights: Weights,
+        origin: dict[str, Any] | None = None,
+        rules: Rules = CHROME,
+    ) -> Self:
+        brain = object.__new__(cls)
+        Policy.__init__(brain, spec, weights, origin or {}, rules)
+        return brain
 
     @cached_property
     def network(self) -> Network:
@@ -145,12 +222,7 @@ class Brain(Policy):
     def read(cls, path: Path) -> Self:
         network = Network.load(path)
         with naming(f"{path} is not a dino's brain"):
-            metadata, (inputs, *hidden, outputs) = Metadata.read(network.metadata), network.sizes
-            metadata.check_fits(inputs, outputs)
-            activations = network.activation, network.output_activation
-            spec = MlpSpec(metadata.sensors, tuple(hidden), *activations)
-            weights = check_finite("its weights", network.get_weights(), np.float32)
-        return cls(spec, weights, metadata.origin, metadata.rules)
+            return cls(network)
 
     @classmethod
     def describe(cls, path: Path) -> tuple[dict[str, Any], dict[str, Any]]:

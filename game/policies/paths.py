@@ -1,5 +1,6 @@
 """Which file a `BRAIN` argument means."""
 
+import re
 from importlib.resources import files
 from pathlib import Path
 
@@ -20,4 +21,6 @@ def policy_file(path: Path | None) -> Path:
 def policy_name(path: Path | None) -> str:
     """That of its file, or of its folder if it is a run's best."""
     file = policy_file(path).resolve()
-    return file.parent.name if file.name == BEST_FILE else file.name.removesuffix(".json")
+    return (
+        file.parent.name if file.name == BEST_FILE else re.sub(r"(?i)\.(json|onnx)$", "", file.name)
+    )

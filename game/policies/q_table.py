@@ -13,12 +13,14 @@ from numpy.typing import NDArray
 from brain.compiling import inlined
 from brain.errors import InputError, check_count, check_number
 from brain.files import naming, parse_document, read_text
+from game.engine.kernel import Weights
 from game.engine.lanes_code import LanesCode
 from game.engine.spec import Spec
 from game.engine.vector import Vector
 from game.limits import MAX_TABLE_ROWS
 from game.policies.interface import Policy
 from game.policies.metadata import Metadata
+from game.world.dino import ACTIONS
 from game.world.rules import RULES_VERSION, Rules
 from game.world.sensors import check_sensors
 
@@ -63,6 +65,11 @@ class TableSpec(Spec):
         """For each axis, the last three arguments of `with_bin`."""
         return np.array([(a.low, a.count / (a.high - a.low), a.count) for a in self.axes], float)
 
+    def checked(self, weights: Weights) -> Weights:
+        if not np.isin(weights, range(len(ACTIONS))).all():
+            raise InputError("a Q table's weights are its actions: 0, 1 or 2")
+        return super().checked(weights)
+
     def decide(self, lanes: LanesCode) -> Vector:
         row: Any = 0.0
         for reading, axis in zip(lanes.readings, self.bins().tolist(), strict=True):
@@ -80,7 +87,7 @@ class _File(msgspec.Struct):
     rows: list[tuple[Annotated[int, msgspec.Meta(ge=0)], float, float, float]]  # all but zeros
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class QTable(Policy):
     kind = "Q table"
 

@@ -17,7 +17,7 @@ from game.limits import MAX_COURSES, MAX_FRAMES, MAX_SEED
 from game.policies.mlp import Brain
 from game.training.settings import KEYS, Settings, spelt_out
 from game.training.settings_file import path_in, plain_keys, read_table
-from game.training.trainer import settings_for
+from game.training.starting import settings_for
 from game.world.challenges import hz_text, screens
 from game.world.rules import RULES_VERSION
 from game.world.sensors import DEFAULT_SENSORS

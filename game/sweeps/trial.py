@@ -6,7 +6,7 @@ from typing import Annotated, Any
 import msgspec
 
 from game.evaluation.survival import evaluate_policy
-from game.policies.mlp import Brain
+from game.policies.interface import Policy
 from game.sweeps.plan import Trial
 from game.training.trainer import Trainer
 from game.world.challenges import screens
@@ -39,7 +39,7 @@ class Result(msgspec.Struct):
     curve: Annotated[list[Point], msgspec.Meta(min_length=1)]
 
 
-def run_trial(trial: Trial) -> tuple[Result, Brain]:
+def run_trial(trial: Trial) -> tuple[Result, Policy]:
     started, exam, rules = time.perf_counter(), trial.exam, trial.settings.rules
     unseen = Courses.from_seeds(
         course_seeds(exam.seed, exam.courses), screens(exam.hz, rules), rules

@@ -8,6 +8,7 @@ from typing import Annotated, Any
 
 import msgspec
 import numpy as np
+from numpy.lib.recfunctions import require_fields
 from numpy.typing import NDArray
 
 from brain.errors import InputError, check_finite
@@ -17,6 +18,7 @@ from game.training.settings import Settings
 
 FORMAT, VERSION = "checkpoint", 2
 MAX_BYTES = 1 << 30
+_VERSION_1_DRILL = np.dtype([("seed", "u8"), ("frame", "i8")])
 _STRATEGY = "strategy_"
 
 
@@ -38,7 +40,9 @@ class Checkpoint:
 
     def progress(self, like: Progress) -> Progress:
         """The stored progress, whose arrays must have the shapes of those in `like`."""
-        arrays, record = self.arrays, self.record
+        arrays, record = dict(self.arrays), self.record
+        if "crashes" in arrays and arrays["crashes"].dtype == _VERSION_1_DRILL:
+            arrays["crashes"] = require_fields(arrays["crashes"], like.crashes.dtype)
         for name, model in _arrays(like).items():
             found = arrays.get(name)
             shape_fits = found is not None and (name == "crashes" or found.shape == model.shape)

@@ -3,7 +3,8 @@
 A drill is stored as its course's seed and the frame that it leads up to.
 """
 
-from typing import NamedTuple
+from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,6 +13,7 @@ from brain.compiling import compiled
 from game.engine.batches import run_batch
 from game.engine.kernel import Weights
 from game.engine.spec import Spec
+from game.evaluation.outcomes import OUTCOME_FIELDS
 from game.world.clocks import STANDARD_DT
 from game.world.courses import Courses
 from game.world.lanes import Records, one_lane
@@ -19,7 +21,8 @@ from game.world.rules import CHROME, Rules
 from game.world.shapes import FIELD_WIDTH
 from game.world.unfolding import FRAME, Tape, look, unfold
 
-DRILL = np.dtype([("seed", "u8"), ("frame", "i8")])
+# One that was cut from a crash also says whose: the generation, from 1, and the member's row.
+DRILL = np.dtype([("seed", "u8"), ("frame", "i8"), ("generation", "i8"), ("member", "i8")])
 DRILL_MS, LEAD_MS = 4000, 3000
 ROOM_FRAMES = 20  # the least time in which the first obstacle can arrive
 RANDOM_FRAMES = (600, 9000)  # drawn log-uniformly: the slow start is brief, and hard at 144 Hz
@@ -29,10 +32,26 @@ KEPT_CRASHES = 600
 LONGEST_STUCK_MS = 100
 
 
-class DrillResults(NamedTuple):
-    passed: NDArray[np.int64]  # drills, by each brain
-    points: NDArray[np.float64]  # out of the number of drills
-    steps: int
+@dataclass(frozen=True, eq=False)
+class DrillResults:
+    drills: Records
+    courses: Courses  # each at the start of its drill
+    lengths: NDArray[np.int64]  # in frames
+    dinos: Records  # (members, drills): OUTCOME_FIELDS and `stuck`, as each left the drill
+
+    @cached_property
+    def passes(self) -> NDArray[np.bool_]:
+        survived = self.dinos["frames"] == self.lengths
+        return np.asarray(survived & (self.dinos["stuck"] <= LONGEST_STUCK_MS))
+
+    @cached_property
+    def passed(self) -> NDArray[np.int64]:
+        """How many each member passed."""
+        return np.asarray(self.passes.sum(axis=1))
+
+    @property
+    def steps(self) -> int:
+        return int(np.minimum(self.dinos["frames"] + 1, self.lengths).sum())
 
 
 def choose_drills(count: int, crashes: Records, rng: np.random.Generator) -> Records:
@@ -40,7 +59,7 @@ def choose_drills(count: int, crashes: Records, rng: np.random.Generator) -> Rec
     share = count * 3 // 8
     newest, older = np.split(crashes[::-1], [share])
     revisited = rng.choice(older, min(share, len(older)), replace=False)
-    fresh = np.empty(count - len(newest) - len(revisited), DRILL)
+    fresh = np.zeros(count - len(newest) - len(revisited), DRILL)
     fresh["seed"] = rng.integers(2**64, size=len(fresh), dtype=np.uint64)
     first, last = np.log(RANDOM_FRAMES)
     fresh["frame"] = np.exp(rng.uniform(first, last, len(fresh)))
@@ -58,15 +77,13 @@ class DrillRunner:
         self, spec: Spec, weights: Weights, drills: Records, threads: int | None
     ) -> DrillResults:
         courses, lengths = self.courses(drills)
-        runs = run_batch(spec, weights, courses, lengths, threads, ("frames", "stuck"))
-        passes = (runs["frames"] == lengths) & (runs["stuck"] <= LONGEST_STUCK_MS)
-        steps = int(np.minimum(runs["frames"] + 1, lengths).sum())
-        return DrillResults(passes.sum(axis=1), (passes * worths(passes)).sum(axis=1), steps)
+        dinos = run_batch(spec, weights, courses, lengths, threads, (*OUTCOME_FIELDS, "stuck"))
+        return DrillResults(drills, courses, lengths, dinos)
 
     def courses(self, drills: Records) -> tuple[Courses, NDArray[np.int64]]:
         """Each drill's course at its start, and its length in frames."""
         courses = Courses.from_seeds(drills["seed"], self._screens, self._rules)
-        keys = drills.tolist()
+        keys = drills[["seed", "frame"]].tolist()
         for index, key in enumerate(keys):
             courses.state[index] = self._starts.pop(key, courses.state[index])
         frame_ms = courses.typical_frame_ms()
@@ -78,13 +95,6 @@ class DrillRunner:
         for stale in list(self._starts)[: -2 * KEPT_CRASHES]:
             del self._starts[stale]
         return courses, (DRILL_MS / frame_ms).astype(np.int64)
-
-
-def worths(passes: NDArray[np.bool_]) -> NDArray[np.float64]:
-    """A drill counts more the fewer of the best quarter pass it, so a rare skill is not lost."""
-    best = np.argsort(-passes.sum(axis=1), kind="stable")[: max(1, len(passes) // 4)]
-    rarity: NDArray[np.float64] = 1 / (passes[best].mean(axis=0) + 0.1)
-    return rarity * len(rarity) / (rarity.sum() or 1)
 
 
 @compiled

@@ -4,6 +4,7 @@ import csv
 from collections.abc import Sequence
 from itertools import accumulate
 from pathlib import Path
+from typing import Any
 
 import msgspec
 
@@ -24,6 +25,12 @@ def courses_per_crash(history: Sequence[Summary]) -> list[float]:
         for row in history
     )
     return list(accumulate(rates, max))
+
+
+def history_rows(history: Sequence[Summary]) -> list[dict[str, Any]]:
+    """As history.csv has them."""
+    rows = map(msgspec.structs.asdict, history)
+    return [{name: value for name, value in row.items() if value is not None} for row in rows]
 
 
 def read_history(path: Path) -> list[Summary]:

@@ -15,7 +15,7 @@ from game.engine.codegen import block_sensor
 from game.engine.episodes import Beginnings, begin_all, begin_next, play_frame, read_sensors
 from game.engine.frame import Extras
 from game.policies.q_table import Axis, QTable, TableSpec, with_bin
-from game.training.validation import MASTERY_COURSES, Validation, validate
+from game.training.validation import Validation, validate
 from game.world.challenges import screens
 from game.world.lanes import Record, Records
 from game.world.rules import Rules
@@ -70,7 +70,7 @@ def rounds(
         learnt = (last.learning_steps if last else 0) + draws.size
         table = QTable.of(SPEC, q.reshape(-1, 3).copy(), {}, rules)
         series = int(rng.integers(2**40, 2**53))
-        validation, _ = validate(table, series, MASTERY_COURSES, threads, hz)
+        validation, _ = validate(table, series, threads, hz)
         table.origin.update(method="q-learning", seed=seed, steps=learnt, **recipe._asdict())
         table.origin.update(validation=msgspec.to_builtins(validation))
         spent = (last.agent_steps if last else 0) + draws.size + validation.steps

@@ -1,6 +1,7 @@
 """What a trainer knows and tells."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import msgspec
@@ -8,7 +9,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from game.engine.kernel import Weights
+from game.policies.interface import Policy
 from game.training.drills import DrillResults
+from game.training.fitness import Points
 from game.training.settings import Settings
 from game.training.validation import Validation, is_mastery
 from game.world.courses import Courses
@@ -24,7 +27,7 @@ class Champion(msgspec.Struct, frozen=True):
 
 
 class Summary(msgspec.Struct, frozen=True):
-    """One row of a run's history. Fitness is from 0 to 100."""
+    """One row of a run's history. Fitness is from 0 to 100, unless it is a user's own."""
 
     generation: int
     best_fitness: float
@@ -39,6 +42,7 @@ class Summary(msgspec.Struct, frozen=True):
     champion_survived: int
     champion_score: float
     agent_steps: int  # in the whole run so far
+    champion_fitness: float | None = None  # only with a user's own: its mean on fresh courses
 
     @property
     def mastered(self) -> bool:
@@ -53,6 +57,14 @@ class Summary(msgspec.Struct, frozen=True):
     def champion_record(self) -> str:
         return f"{self.champion_survived:,} of {self.champion_courses:,}"
 
+    @property
+    def champion_claim(self) -> str:
+        """Words to follow "the champion"."""
+        claim = f"survived {self.champion_record} fresh courses"
+        if self.champion_fitness is None:
+            return claim
+        return f"{claim}, with a mean fitness of {self.champion_fitness:,.1f}"
+
 
 @dataclass(frozen=True, eq=False)
 class Report:
@@ -62,11 +74,23 @@ class Report:
     settings: Settings  # as in force for this generation
     weights: Weights
     parents: NDArray[np.intp]  # rows of the last generation, or -1
+    mates: NDArray[np.intp]  # the second parents of a crossover, or -1
+    centre: NDArray[np.float64] | None  # the weights around which an evolution strategy drew them
+    species: NDArray[np.int64] | None  # a lasting number for each member's, if there are species
     course: Courses  # not yet begun
     runs: Records  # each dino as it left that course
     drills: DrillResults
-    fitness: NDArray[np.float64]
+    points: Points
+    validation: Validation  # of the fittest member
     started_over: bool
+
+    @cached_property
+    def fitness(self) -> NDArray[np.float64]:
+        return self.points.total
+
+    def policy(self, member: int) -> Policy:
+        fitness = float(self.fitness[member])
+        return self.settings.policy(self.weights[member], self.summary.generation, fitness=fitness)
 
 
 @dataclass(frozen=True)

@@ -12,21 +12,24 @@ import msgspec
 
 from brain.errors import InputError
 from brain.files import naming, read_text
-from game.policies.mlp import Brain
+from game.policies.interface import Policy
+from game.policies.loading import load_policy
 from game.policies.paths import BEST_FILE
 from game.training.checkpoint import load_checkpoint
 from game.training.history import HISTORY_FILE, read_history
 from game.training.layout import CHECKPOINT_FILE, SETTINGS_FILE, START_FILE, winner_file
+from game.training.own import Own
 from game.training.reports import Summary
 from game.training.settings import Settings, spelt_out
 from game.training.settings_file import read_config
-from game.training.trainer import Trainer, settings_for
-from game.training.validation import FIRST_BATCH, Validation, validate
+from game.training.starting import settings_for
+from game.training.trainer import Trainer
+from game.training.validation import Validation, validate
 
 _WAY_ON = "a new run can start from its best brain, with --from"
 
 
-def restore(folder: Path, threads: int | None) -> tuple[Trainer, dict[str, Any]]:
+def restore(folder: Path, threads: int | None, own: Own) -> tuple[Trainer, dict[str, Any]]:
     """The trainer as it stopped, and the values that were edited in the settings file since."""
     file = folder / SETTINGS_FILE
     written = read_config(file)[0] if file.exists() else {}
@@ -34,12 +37,12 @@ def restore(folder: Path, threads: int | None) -> tuple[Trainer, dict[str, Any]]
     start_file = written.pop("from", folder / START_FILE)
     if start_file.resolve() != (folder / START_FILE).resolve():
         raise InputError(f"{file}: from starts a new run, so it cannot change in this one")
-    start = Brain.load(start_file) if has_start else None
+    start = load_policy(start_file) if has_start else None
     if not (folder / CHECKPOINT_FILE).exists():
         results = [folder / BEST_FILE, folder / HISTORY_FILE, *_winner_files(folder)]
         if any(result.exists() for result in results):
             raise InputError(f"{folder} has lost its {CHECKPOINT_FILE}; {_WAY_ON}")
-        return Trainer(settings_for(written, start), start, threads), {}
+        return Trainer(settings_for(written, start), start, threads, own), {}
 
     checkpoint = load_checkpoint(folder / CHECKPOINT_FILE)
     record = checkpoint.record
@@ -49,7 +52,7 @@ def restore(folder: Path, threads: int | None) -> tuple[Trainer, dict[str, Any]]
         values = record.settings or _version_1_settings(folder, written)
         Settings.from_values(values)
     values, edits = _split_edits(values, written, len(record.history))
-    trainer = Trainer(settings_for(values, start), start, threads)
+    trainer = Trainer(settings_for(values, start), start, threads, own)
     trainer.progress = checkpoint.progress(like=trainer.progress)
     if not (record.settings or _witness(folder)):
         _check_by_playing(folder, trainer, record.champion.validation)
@@ -85,7 +88,7 @@ def _version_1_settings(folder: Path, written: Mapping[str, Any]) -> dict[str, A
     values = Settings.from_values(written).values() | {"hz": "mixed"}
     if (brain := _witness(folder)) is None:
         return values
-    values |= {name: getattr(brain.spec, name) for name in ("sensors", "hidden", "activation")}
+    values |= brain.settings() | {"sensors": brain.sensors}
     told = {"seed": "seed", "population": "population", "strategy": "method"}
     values |= {name: brain.origin[fact] for name, fact in told.items() if fact in brain.origin}
     return values | msgspec.structs.asdict(brain.rules)
@@ -95,7 +98,7 @@ def _check_by_playing(folder: Path, trainer: Trainer, claimed: Validation) -> No
     """With no brain left to tell the settings, the champion must get about as far as it did."""
     best = trainer.best()
     assert best is not None
-    again, _ = validate(best, claimed.seed, FIRST_BATCH, trainer.threads, claimed.hz)
+    again, _ = validate(best, claimed.seed, trainer.threads, claimed.hz, lambda _: False)
     if again.steps * claimed.courses < 0.9 * claimed.steps * again.courses:
         raise InputError(f"{folder / SETTINGS_FILE} is not what the run's champion was bred with")
 
@@ -129,7 +132,7 @@ def _catch_up(folder: Path, trainer: Trainer) -> None:
         )
 
 
-def _witness(folder: Path) -> Brain | None:
+def _witness(folder: Path) -> Policy | None:
     brains = map(_readable_brain, [folder / BEST_FILE, *_winner_files(folder)])
     return next(filter(None, brains), None)
 
@@ -138,8 +141,8 @@ def _winner_files(folder: Path) -> list[Path]:
     return sorted(winner_file(folder, 1).parent.glob("*.json"))
 
 
-def _readable_brain(file: Path) -> Brain | None:
+def _readable_brain(file: Path) -> Policy | None:
     try:
-        return Brain.load(file)
+        return load_policy(file)
     except (InputError, FileNotFoundError):
         return None

@@ -7,22 +7,21 @@ from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import Any, Self
 
-import msgspec
 from filelock import BaseFileLock
 
 from brain.errors import InputError
-from brain.files import read_text, write_unless_held
-from game.policies.mlp import Brain
+from brain.files import PathLike, read_text, write_unless_held
 from game.policies.paths import BEST_FILE
 from game.training.checkpoint import checkpoint_bytes
 from game.training.folders import claim, is_unused, new_folder
-from game.training.history import HISTORY_FILE
+from game.training.history import HISTORY_FILE, history_rows
 from game.training.layout import CHECKPOINT_FILE, SETTINGS_FILE, START_FILE, winner_file
-from game.training.reports import Champion, Report, Summary
+from game.training.own import NOTHING, Own
+from game.training.reports import Champion, Report
 from game.training.resuming import restore
 from game.training.settings import spelt_out
-from game.training.settings_file import settings_bytes
-from game.training.trainer import Trainer, settings_for
+from game.training.settings_file import settings_bytes, with_home
+from game.training.trainer import Trainer
 
 CHECKPOINT_SECONDS = 0.2
 DEFAULT_PARENT = Path("runs")
@@ -35,7 +34,7 @@ class Run:
         self.folder, self.trainer = folder, trainer
         self._lock = lock
         self._first_goal = trainer.settings.generations
-        self._history_lines = [",".join(Summary.__struct_fields__)]
+        self._history_lines = list[str]()
         self._saved_champion: Champion | None = None
         self._saved_winner = 0
         self._held: dict[Path, bytes] = {}  # what is still to be written
@@ -43,23 +42,26 @@ class Run:
         self._saved_at = -math.inf
 
     @classmethod
-    def start(cls, values: Mapping[str, Any], out: Path | None, threads: int | None) -> Self:
+    def start(
+        cls, values: Mapping[str, Any], out: Path | None, threads: int | None, own: Own = NOTHING
+    ) -> Self:
         """Begin in `out`, which must be new or empty, or else in a new folder under runs/."""
-        start = Brain.load(values["from"]) if "from" in values else None
-        trainer = Trainer(settings_for(values, start), start, threads)
+        trainer = Trainer.of(values, threads, own)
         folder = out or new_folder(DEFAULT_PARENT)
         folder.mkdir(parents=True, exist_ok=True)
         _check_unused(folder)
         lock = claim(folder)
         _check_unused(folder)  # another run may have come and gone before the lock was ours
         run = cls(folder, lock, trainer)
-        if start:
-            start.save(folder / START_FILE)
+        if trainer.start:
+            trainer.start.save(folder / START_FILE)
         run._save_settings()
         return run
 
     @classmethod
-    def resume(cls, folder: Path, values: Mapping[str, Any], threads: int | None) -> Self:
+    def resume(
+        cls, folder: Path, values: Mapping[str, Any], threads: int | None, own: Own = NOTHING
+    ) -> Self:
         """Go on as if never stopped. `values` take effect from the next generation."""
         if not any((folder / name).is_file() for name in (SETTINGS_FILE, CHECKPOINT_FILE)):
             raise InputError(f"{folder} is not a run folder: it has no {SETTINGS_FILE}")
@@ -68,7 +70,7 @@ class Run:
         with ExitStack() as on_failure:
             lock = claim(folder)
             on_failure.callback(lock.release)
-            trainer, edits = restore(folder, threads)
+            trainer, edits = restore(folder, threads, own)
             run = cls(folder, lock, trainer)
             run.change(edits | spelt_out(values))
             on_failure.pop_all()
@@ -120,8 +122,9 @@ class Run:
         if progress.champion is not self._saved_champion:
             self._write(self.best_file, best.encode())
             self._saved_champion = progress.champion
-        for summary in progress.history[len(self._history_lines) - 1 :]:
-            self._history_lines.append(",".join(map(str, msgspec.structs.astuple(summary))))
+        rows = history_rows(progress.history[max(len(self._history_lines) - 1, 0) :])
+        self._history_lines = self._history_lines or [",".join(rows[0])]
+        self._history_lines += [",".join(map(str, row.values())) for row in rows]
         self._write(self.folder / HISTORY_FILE, "\n".join([*self._history_lines, ""]).encode())
         self._save_winner()
         self._saved_at = time.monotonic()
@@ -132,7 +135,12 @@ class Run:
         return sorted(self._held)
 
     def close(self) -> None:
-        self._lock.release()
+        """Save what an interruption left unsaved, and give up the folder."""
+        try:
+            if self._lock.is_locked:
+                self.save()
+        finally:
+            self._lock.release()
 
     def _save_winner(self) -> None:
         generation = self.trainer.progress.generation
@@ -155,6 +163,20 @@ class Run:
             self._held.pop(file, None)
         else:
             self._held[file] = data
+
+
+def open_run(
+    values: Mapping[str, Any],
+    out: PathLike | None,
+    resume: PathLike | None,
+    threads: int | None,
+    own: Own = NOTHING,
+) -> Run:
+    if resume and out:
+        raise InputError("a resumed run stays in its folder, so --out does not go with --resume")
+    if resume:
+        return Run.resume(with_home(resume), values, threads, own)
+    return Run.start(values, with_home(out) if out else None, threads, own)
 
 
 def _check_unused(folder: Path) -> None:

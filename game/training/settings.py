@@ -6,18 +6,24 @@ from collections.abc import Container, Iterable, Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Self
 
+import numpy as np
+from numpy.typing import ArrayLike
+
 from brain.activations import ACTIVATIONS
 from brain.errors import InputError, check_choice, check_count, check_number, convert, whole_numbers
 from game.limits import MAX_FRAMES, MAX_GENES, MAX_POPULATION, MAX_SEED
 from game.world.challenges import CHALLENGES, changed_rules, expand_challenge, hz_text, screens
 from game.world.rules import BOUNDS, CHROME, Rules
-from game.world.sensors import DEFAULT_SENSORS, SENSORS, sensors_named
+from game.world.sensors import DEFAULT_SENSORS, SENSORS, derived_sensors, sensors_named
 
 if TYPE_CHECKING:
+    from game.policies.interface import Policy
     from game.policies.mlp import MlpSpec
 
 MAX_DRILLS, MAX_DRILL_RUNS = 1000, 50_000_000
 MAX_SIGMA, MAX_SPREAD = 100, 3
+
+IN_PYTHON = "python"  # stands for a fitness or strategy that was given as a Python object
 
 CHOICES = {
     "activation": ACTIVATIONS,
@@ -60,7 +66,10 @@ SHORTHANDS = {
 }
 
 # These shape the population that a run has bred so far. The others may change as it goes.
-FIXED = ("seed", "population", "sensors", "hidden", "activation", "init", "strategy", "hz", *BOUNDS)
+FIXED = (
+    *("seed", "population", "sensors", "derive", "hidden", "activation", "init", "strategy"),
+    *("fitness", "hz", *BOUNDS),
+)
 
 
 def _setting(default: Any, description: str) -> Any:
@@ -77,10 +86,14 @@ class Settings:
     generations: int | None = _setting(None, "Run exactly to this generation, not to mastery.")
     frames: int = _setting(5000, "Length of each generation's course.")
     drills: int = _setting(40, "Four-second tests added to the course; 0 turns them off.")
+    fitness: str | None = _setting(
+        None, "What to breed for: a formula of frames, score, crashed, jumps, ducked and airborne."
+    )
     hz: str = _setting(
         "any", "The screens to master: any, mixed, standard, or refresh rates as in 30,60,144."
     )
     sensors: tuple[str, ...] = _setting(DEFAULT_SENSORS, "What a brain is told.")
+    derive: tuple[str, ...] = _setting((), "More sensors, each written as name = formula.")
     hidden: tuple[int, ...] = _setting((8, 8), "Sizes of the hidden layers, as in 16,16, or none.")
     activation: str = _setting("leaky_relu", "Of the hidden layers.")
     init: str = _setting("he", "How the first weights are drawn.")
@@ -115,7 +128,12 @@ class Settings:
         check_count("drills", self.drills, 0, MAX_DRILLS)
         check_count("restart", self.restart, 0, 10**9)
         for name, choices in CHOICES.items():
-            check_choice(name, getattr(self, name), choices)
+            if (name, getattr(self, name)) != ("strategy", IN_PYTHON):
+                check_choice(name, getattr(self, name), choices)
+        if self.fitness not in (None, IN_PYTHON):
+            from game.training.fitness import Measure
+
+            Measure(self.fitness)
         for name, most in (
             ("elites", 1),
             ("sigma", MAX_SIGMA),
@@ -139,7 +157,15 @@ class Settings:
     def spec(self) -> "MlpSpec":
         from game.policies.mlp import MlpSpec  # here, or `dino --help` would wait for numba
 
-        return MlpSpec(self.sensors, self.hidden, self.activation)
+        return MlpSpec(self.sensors + self.derive, self.hidden, self.activation)
+
+    def policy(self, weights: ArrayLike, generation: int, **facts: Any) -> "Policy":
+        """A member of this run, with its origin."""
+        origin = {"method": self.strategy, "seed": self.seed, "generation": generation}
+        origin |= {"population": self.population} | (
+            {"bred_for": self.fitness} if self.fitness else {}
+        )
+        return self.spec.policy(np.array(weights, np.float32), origin | facts, self.rules)
 
     @property
     def rules(self) -> Rules:
@@ -156,6 +182,8 @@ class Settings:
     def values(self) -> dict[str, Any]:
         """What `from_values` needs to make these settings again."""
         values = {field.name: getattr(self, field.name) for field in dataclasses.fields(self)}
+        if not self.derive:
+            del values["derive"]
         return {name: value for name, value in values.items() if value is not None}
 
     def at(self, generation: int) -> Self:
@@ -224,6 +252,10 @@ def _tidy(name: str, value: Any) -> Any:
         return hz_text(value)
     if name == "sensors":
         return sensors_named(value)
+    if name == "derive":
+        return derived_sensors(value)
+    if isinstance(value, np.generic | np.ndarray):
+        return value.tolist()
     return value.lower() if isinstance(value, str) else value
 
 

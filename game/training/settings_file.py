@@ -12,7 +12,7 @@ from typing import Annotated, Any
 import msgspec
 
 from brain.errors import InputError, check_choice, check_count, convert
-from brain.files import check_version, naming, read_text
+from brain.files import PathLike, check_version, naming, read_text
 from game.limits import MAX_THREADS
 from game.training.settings import KEYS, SHORTHANDS, Settings, describe
 
@@ -25,6 +25,8 @@ _LONG_KEY = re.compile(
 _EXAMPLES = {
     "seed": 1,
     "generations": 50,
+    "fitness": "frames - 20*jumps",
+    "derive": ["gap = next_distance - distance"],
     "challenge": "human",
     "preset": "classic",
     "from": "best.json",
@@ -69,7 +71,7 @@ def path_in(file: Path, written: object) -> Path:
     return file.parent / with_home(str(written))
 
 
-def with_home(path: str | Path) -> Path:
+def with_home(path: PathLike) -> Path:
     """Unlike `Path.expanduser`, this leaves alone a ~name that is no user's."""
     return Path(os.path.expanduser(path))  # noqa: PTH111
 

@@ -5,7 +5,7 @@ import numpy as np
 from brain import evolution
 from brain.evolution.strategy import Genes
 from brain.network import Network
-from game.policies.mlp import Brain
+from game.policies.interface import Policy
 from game.training.settings import Settings
 
 _SELECTIONS: dict[str, evolution.Selection] = {
@@ -16,13 +16,14 @@ _SELECTIONS: dict[str, evolution.Selection] = {
 }
 
 
-def first_population(settings: Settings, start: Brain | None, rng: np.random.Generator) -> Genes:
+def first_population(settings: Settings, start: Policy | None, rng: np.random.Generator) -> Genes:
     """Random brains, or `start` itself followed by mutated copies of it."""
     if start is None:
         network = Network(settings.spec.sizes, init=settings.init, rng=0)
         return network.random_weights(settings.population, rng).astype(np.float32)
-    copies = _mutation(settings)(np.tile(start.weights, (settings.population - 1, 1)), rng)
-    return np.vstack([start.weights, copies])
+    adopted = settings.spec.adopt(start, rng)
+    copies = _mutation(settings)(np.tile(adopted, (settings.population - 1, 1)), rng)
+    return np.vstack([adopted, copies])
 
 
 def make_strategy(settings: Settings, initial: Genes, seed: int) -> evolution.Strategy:

@@ -70,7 +70,7 @@ def teach(lessons: Lessons, spec: MlpSpec, epochs: int, seed: int) -> Brain:
     layers = [(matrix / deviation, biases - matrix / deviation @ mean), *others]
     weights = np.concatenate([np.column_stack(layer).ravel() for layer in layers])
     origin = {"method": "taught", "seed": seed, "frames": len(inputs), "epochs": epochs}
-    return Brain(spec, weights.astype(np.float32), origin, lessons.rules)
+    return Brain.of(spec, weights.astype(np.float32), origin, lessons.rules)
 
 
 def agreement(brain: Brain, lessons: Lessons) -> float:

@@ -1,9 +1,9 @@
 """The trainer: each `step` breeds and judges one generation, and reports on it."""
 
 from collections.abc import Mapping
-from dataclasses import asdict
+from dataclasses import replace
 from enum import IntEnum
-from typing import Any
+from typing import Any, Self
 
 import msgspec
 import numpy as np
@@ -12,17 +12,22 @@ from numpy.typing import NDArray
 from brain.errors import InputError
 from brain.evolution import Strategy
 from game.engine.batches import run_batch
-from game.policies.mlp import Brain
-from game.training.drills import DRILL, KEPT_CRASHES, DrillRunner, choose_drills
+from game.engine.kernel import Weights
+from game.policies.interface import Policy
+from game.training.drills import DRILL, KEPT_CRASHES, DrillResults, DrillRunner, choose_drills
+from game.training.fitness import Measure, survival_points
+from game.training.own import NOTHING, Optimiser, Own, OwnStrategy
 from game.training.reports import Champion, Progress, Report, Summary
-from game.training.settings import Settings, spelt_out
+from game.training.settings import IN_PYTHON, Settings
+from game.training.starting import settings_for, start_of
 from game.training.strategies import first_population, make_strategy
-from game.training.validation import FIRST_BATCH, MASTERY_COURSES, validate
+from game.training.validation import Validation, validate_against
 from game.world.challenges import screens
 from game.world.courses import Courses
+from game.world.lanes import Records
 
 PATIENCE = 300  # generations without a better champion before giving up
-COURSE_WORTH = 4  # in fitness, the whole course counts as so many drills
+OWN_PATIENCE = 40  # with a user's own fitness, which has no top, before the run is done
 
 
 class Purpose(IntEnum):
@@ -35,124 +40,154 @@ class Purpose(IntEnum):
     VALIDATION = 4
 
 
-def fitness_of(
-    frames: NDArray[np.int64], drills: NDArray[np.float64], settings: Settings
-) -> NDArray[np.float64]:
-    """From 0 to 100, for the frames survived and the points from drills."""
-    points = COURSE_WORTH * frames / settings.frames + drills
-    return 100 * points / (COURSE_WORTH + settings.drills)
-
-
 def is_done(settings: Settings, history: list[Summary]) -> bool:
-    if settings.generations is not None:
-        return len(history) >= settings.generations
-    return bool(history) and (history[-1].mastered or history[-1].stalled_for >= PATIENCE)
+    if settings.generations is not None or not history:
+        return len(history) >= (settings.generations or 1)
+    if settings.fitness:
+        return history[-1].stalled_for >= OWN_PATIENCE
+    return history[-1].mastered or history[-1].stalled_for >= PATIENCE
 
 
 def starts_over(settings: Settings, history: list[Summary]) -> bool:
     """One run in ten settles on a habit that no mutation cures. The champion and drills stay."""
-    if not (history and settings.restart) or history[-1].mastered:
+    if not (history and settings.restart) or history[-1].mastered or settings.strategy == IN_PYTHON:
         return False
     return history[-1].stalled_for > 0 and history[-1].stalled_for % settings.restart == 0
-
-
-def settings_for(values: Mapping[str, Any], start: Brain | None) -> Settings:
-    values = {name: value for name, value in values.items() if name != "from"}
-    if start is None:
-        return Settings.from_values(values)
-    inherited = {name: getattr(start.spec, name) for name in ("sensors", "hidden", "activation")}
-    settings = Settings.from_values(inherited | start.rules.changes() | spelt_out(values))
-    for name in asdict(start.spec):
-        if (theirs := getattr(start.spec, name)) != (ours := getattr(settings.spec, name)):
-            raise InputError(f"the brain to start from has {name} {theirs}, but the run {ours}")
-    return settings
-
-
-def evolved(settings: Settings, weights: NDArray[Any], generation: int, **facts: Any) -> Brain:
-    origin = {"method": settings.strategy, "seed": settings.seed, "generation": generation}
-    origin |= {"population": settings.population} | facts
-    return Brain(settings.spec, weights.astype(np.float32), origin, settings.rules)
 
 
 class Trainer:
     """Breeding waits for the next `step`, so a change to `settings` acts on the next generation."""
 
     def __init__(
-        self, settings: Settings, start: Brain | None = None, threads: int | None = None
+        self,
+        settings: Settings,
+        start: Policy | None = None,
+        threads: int | None = None,
+        own: Own = NOTHING,
     ) -> None:
-        self.settings, self.threads = settings, threads
+        for name in ("fitness", "strategy"):
+            if getattr(settings, name) == IN_PYTHON and getattr(own, name) is None:
+                raise InputError(
+                    f"this run's {name} is a Python object, so only game.train(..., {name}=...) "
+                    "can run it"
+                )
+        self.settings, self.start, self.threads = settings, start, threads
         self._drill_runner = DrillRunner(screens(settings.hz), settings.rules)
-        self._start = start
-        no_fitness, no_crashes = np.zeros(settings.population), np.empty(0, DRILL)
-        self.progress = Progress(
-            [], None, self._fresh(settings, 0).get_state(), no_fitness, no_crashes
-        )
+        self._measure = Measure(own.fitness or settings.fitness) if settings.fitness else None
+        self._own = self._own_strategy(own.strategy) if own.strategy is not None else None
+        if self._own:
+            self.settings = replace(settings, population=len(self._own.ask()))
+        state = (self._own or self._fresh(settings, 0)).get_state()
+        no_fitness, no_crashes = np.zeros(self.settings.population), np.empty(0, DRILL)
+        self.progress = Progress([], None, state, no_fitness, no_crashes)
+
+    @classmethod
+    def of(cls, values: Mapping[str, Any], threads: int | None, own: Own = NOTHING) -> Self:
+        """From plain values, among which `from` is a path or a policy."""
+        start = start_of(values)
+        return cls(settings_for(values, start), start, threads, own)
 
     @property
     def done(self) -> bool:
         return is_done(self.settings, self.progress.history)
 
-    def best(self) -> Brain | None:
+    def best(self) -> Policy | None:
         champion = self.progress.champion
         if champion is None:
             return None
         validation = msgspec.to_builtins(champion.validation)
-        weights = np.array(champion.weights)
-        return evolved(self.settings, weights, champion.generation, validation=validation)
+        return self.settings.policy(champion.weights, champion.generation, validation=validation)
 
-    def winner(self) -> Brain:
+    def winner(self) -> Policy:
         """The fittest of the latest generation."""
         progress = self.progress
         weights = progress.strategy["population"][progress.fitness.argmax()]
         fitness = float(progress.fitness.max())
-        return evolved(self.settings, weights, progress.generation, fitness=fitness)
+        return self.settings.policy(weights, progress.generation, fitness=fitness)
 
     def step(self) -> Report:
         """Nothing changes until the generation is complete, so it is safe to interrupt."""
-        generation = self.progress.generation + 1
+        generation, progress = self.progress.generation + 1, self.progress
         settings = self.settings.at(generation)
-        afresh = starts_over(settings, self.progress.history)
-        strategy = (self._fresh if afresh else self._bred)(settings, generation)
-        weights, spec = strategy.ask(), settings.spec
+        afresh = starts_over(settings, progress.history)
+        strategy = self._own or (self._fresh if afresh else self._bred)(settings, generation)
+        weights, spec, state = strategy.ask(), settings.spec, strategy.get_state()
 
         course = Courses.from_seeds([self._seed(generation, Purpose.COURSE)], rules=settings.rules)
         runs = run_batch(spec, weights, course, settings.frames, self.threads, None)[:, 0]
         rng = self._rng(generation, Purpose.DRILLS)
-        drills = choose_drills(settings.drills, self.progress.crashes, rng)
-        results = self._drill_runner.run(spec, weights, drills, self.threads)
-        fitness = fitness_of(runs["frames"], results.points, settings)
+        chosen = choose_drills(settings.drills, progress.crashes, rng)
+        drills = self._drill_runner.run(spec, weights, chosen, self.threads)
+        if self._measure:
+            points = self._measure.points(runs, course, drills)
+        else:
+            points = survival_points(runs, settings.frames, drills)
+        fitness = points.total
 
-        # Nothing beats mastery; after it, validation only looks for new drills.
-        most_courses = FIRST_BATCH if self.progress.mastered else MASTERY_COURSES
-        winner, seed = int(fitness.argmax()), self._seed(generation, Purpose.VALIDATION)
-        contender = evolved(settings, weights[winner], generation)
-        validation, crashes = validate(contender, seed, most_courses, self.threads, settings.hz)
-        champion = self.progress.champion
+        winner, champion = int(fitness.argmax()), progress.champion
+        validation, crashes = self._validate(weights[winner], generation)
+        crashes["generation"], crashes["member"] = generation, winner
         if champion is None or validation.merit > champion.validation.merit:
             champion = Champion(weights[winner].tolist(), generation, validation)
 
-        steps = int((runs["frames"] + runs["crashed"]).sum()) + results.steps + validation.steps
+        summary = self._summary(runs, drills, fitness, validation, champion)
+        crashes = np.concatenate([progress.crashes, crashes])[-KEPT_CRASHES:]
+        self.progress = Progress([*progress.history, summary], champion, state, fitness, crashes)
+        if self._own:
+            self._own.tell(fitness)
+        return Report(
+            summary=summary,
+            settings=settings,
+            weights=weights,
+            parents=strategy.parents,
+            mates=strategy.mates,
+            centre=state.get("mean") if generation > 1 and not afresh else None,
+            species=state.get("species"),
+            course=course,
+            runs=runs,
+            drills=drills,
+            points=points,
+            validation=validation,
+            started_over=afresh,
+        )
+
+    def _validate(self, weights: Weights, generation: int) -> tuple[Validation, Records]:
+        contender, champion = self.settings.policy(weights, generation), self.progress.champion
+        seed, record = (
+            self._seed(generation, Purpose.VALIDATION),
+            champion.validation if champion else None,
+        )
+        return validate_against(
+            record, contender, seed, self.threads, self.settings.hz, self._measure
+        )
+
+    def _summary(
+        self,
+        runs: Records,
+        drills: DrillResults,
+        fitness: NDArray[np.float64],
+        validation: Validation,
+        champion: Champion,
+    ) -> Summary:
+        steps = int((runs["frames"] + runs["crashed"]).sum()) + drills.steps + validation.steps
         low, median, high = np.percentile(fitness, [10, 50, 90]).round(3).tolist()
-        summary = Summary(
-            generation=generation,
-            best_fitness=round(float(fitness[winner]), 3),
+        record = champion.validation
+        return Summary(
+            generation=self.progress.generation + 1,
+            best_fitness=round(float(fitness.max()), 3),
             median_fitness=median,
             low_fitness=low,
             high_fitness=high,
             finishers=int((runs["crashed"] == 0).sum()),
-            drills=len(drills),
-            best_drills_passed=int(results.passed[winner]),
+            drills=len(drills.drills),
+            best_drills_passed=int(drills.passed[fitness.argmax()]),
             champion_generation=champion.generation,
-            champion_courses=champion.validation.courses,
-            champion_survived=champion.validation.survived,
-            champion_score=round(champion.validation.mean_score, 1),
+            champion_courses=record.courses,
+            champion_survived=record.survived,
+            champion_score=round(record.mean_score, 1),
             agent_steps=self.progress.agent_steps + steps,
+            champion_fitness=None if record.fitness is None else round(record.fitness, 3),
         )
-        crashes = np.concatenate([self.progress.crashes, crashes])[-KEPT_CRASHES:]
-        history = [*self.progress.history, summary]
-        self.progress = Progress(history, champion, strategy.get_state(), fitness, crashes)
-        parents = strategy.parents
-        return Report(summary, settings, weights, parents, course, runs, results, fitness, afresh)
 
     def _bred(self, settings: Settings, generation: int) -> Strategy:
         strategy = make_strategy(settings, self.progress.strategy["population"], 0)
@@ -163,9 +198,20 @@ class Trainer:
         return strategy
 
     def _fresh(self, settings: Settings, generation: int) -> Strategy:
-        rng = self._rng(generation, Purpose.FIRST_POPULATION)
-        initial = first_population(settings, self._start, rng)
+        initial = self._first_population(settings, generation)
         return make_strategy(settings, initial, self._seed(generation, Purpose.BREEDING))
+
+    def _own_strategy(self, given: Any) -> OwnStrategy:
+        if isinstance(given, type) or (callable(given) and not isinstance(given, Optimiser)):
+            given = given(self._first_population(self.settings, 0))
+        if not isinstance(given, Optimiser):
+            raise InputError(f"a strategy is a name, or has ask and tell; {given!r:.60} is neither")
+        return OwnStrategy(given, self.settings.spec.parameter_count)
+
+    def _first_population(self, settings: Settings, generation: int) -> Weights:
+        return first_population(
+            settings, self.start, self._rng(generation, Purpose.FIRST_POPULATION)
+        )
 
     def _rng(self, generation: int, purpose: Purpose) -> np.random.Generator:
         return np.random.default_rng([generation, purpose, self.settings.seed])

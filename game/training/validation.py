@@ -1,10 +1,15 @@
 """Judging one policy on fresh courses."""
 
+from collections.abc import Callable
+
 import msgspec
 import numpy as np
 
+from game.engine.batches import UNOBSERVED
+from game.evaluation.outcomes import OUTCOME_FIELDS
 from game.policies.interface import Policy
 from game.training.drills import DRILL
+from game.training.fitness import Measure
 from game.world.challenges import on_screens, screens
 from game.world.courses import Courses, course_seeds
 from game.world.lanes import Records
@@ -12,7 +17,8 @@ from game.world.unfolding import score
 
 VALIDATION_FRAMES = 20_000
 MASTERY_COURSES = 2400
-FIRST_BATCH = 64
+FIRST_BATCH, LARGEST_BATCH = 64, 256
+MEASURED_COURSES = 512  # the least on which a user's own fitness crowns a champion
 MOST_NEW_DRILLS = 6
 
 
@@ -25,9 +31,14 @@ class Validation(msgspec.Struct, frozen=True):
     steps: int
     mean_score: float
     hz: str = "mixed"  # what a version-1 checkpoint leaves unsaid
+    fitness: float | None = None  # the mean of a user's own, if there is one
 
     def __str__(self) -> str:
         return f"{self.survived:,} of {self.courses:,}"
+
+    @property
+    def flawless(self) -> bool:
+        return self.survived == self.courses
 
     @property
     def mastered(self) -> bool:
@@ -35,7 +46,9 @@ class Validation(msgspec.Struct, frozen=True):
 
     @property
     def merit(self) -> float:
-        """Frames between crashes, as if the next frame were one."""
+        """A user's own fitness, or else the frames between crashes, as if the next were one."""
+        if self.fitness is not None:
+            return self.fitness
         return self.steps / (self.courses - self.survived + 1)
 
 
@@ -49,20 +62,50 @@ def mastered_on(hz: str) -> str:
 
 
 def validate(
-    policy: Policy, seed: int, most_courses: int, threads: int | None, hz: str
+    policy: Policy,
+    seed: int,
+    threads: int | None,
+    hz: str,
+    goes_on: Callable[[Validation], bool] = lambda so_far: so_far.flawless,
+    measure: Measure | None = None,
 ) -> tuple[Validation, Records]:
-    """Play growing batches of courses until one has a crash. Returns the crashes as drills."""
-    seeds, chosen = course_seeds(seed, most_courses), screens(hz, policy.rules)
-    batches: list[Records] = []
-    played = crashes = 0
-    while played < most_courses and not crashes:
-        batch = seeds[played : played + min(max(played, FIRST_BATCH), 4 * FIRST_BATCH)]
-        courses = Courses.from_seeds(batch, chosen, policy.rules)
-        batches.append(policy.run(courses, VALIDATION_FRAMES, threads))
-        played, crashes = played + len(batch), crashes + int(batches[-1]["crashed"].sum())
-    runs = np.concatenate(batches)
-    crashed = np.flatnonzero(runs["crashed"])[:MOST_NEW_DRILLS]
-    drills = np.empty(len(crashed), DRILL)
-    drills["seed"], drills["frame"] = seeds[crashed], runs["frames"][crashed]
-    steps, mean_score = int(runs["frames"].sum()), float(score(runs["distance"]).mean())
-    return Validation(seed, played, played - crashes, steps + crashes, mean_score, hz), drills
+    """Play growing batches of courses while it `goes_on`. Returns some crashes as drills."""
+    seeds, chosen = course_seeds(seed, MASTERY_COURSES), screens(hz, policy.rules)
+    runs, measures = [], []
+    fields, played = OUTCOME_FIELDS if measure else UNOBSERVED, 0
+    while True:
+        batch = seeds[played : played + min(max(played, FIRST_BATCH), LARGEST_BATCH)]
+        courses, played = Courses.from_seeds(batch, chosen, policy.rules), played + len(batch)
+        runs.append(policy.run(courses, VALIDATION_FRAMES, threads, fields))
+        measures += [measure(runs[-1], courses)] if measure else []
+        dinos = np.concatenate(runs)
+        crashed = np.flatnonzero(dinos["crashed"])
+        steps, mean_score = int(dinos["frames"].sum()), float(score(dinos["distance"]).mean())
+        fitness = float(np.concatenate(measures).mean()) if measure else None
+        facts = played, played - len(crashed), steps + len(crashed), mean_score
+        validation = Validation(seed, *facts, hz, fitness)
+        if played == MASTERY_COURSES or not goes_on(validation):
+            break
+    crashed = crashed[:MOST_NEW_DRILLS]
+    drills = np.zeros(len(crashed), DRILL)
+    drills["seed"], drills["frame"] = seeds[crashed], dinos["frames"][crashed]
+    return validation, drills
+
+
+def validate_against(
+    record: Validation | None,
+    policy: Policy,
+    seed: int,
+    threads: int | None,
+    hz: str,
+    measure: Measure | None,
+) -> tuple[Validation, Records]:
+    """Play only for as long as the policy may yet beat the champion's `record`."""
+
+    def goes_on(so_far: Validation) -> bool:
+        if not measure:  # nothing beats mastery; after it, validation only looks for new drills
+            return so_far.flawless and not (record and record.mastered)
+        leads = record is None or so_far.merit > record.merit
+        return leads and (so_far.flawless or so_far.courses < MEASURED_COURSES)
+
+    return validate(policy, seed, threads, hz, goes_on, measure)

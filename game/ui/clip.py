@@ -1,6 +1,8 @@
 """A scene as an animated GIF. It needs no display."""
 
+import base64
 import io
+from dataclasses import dataclass
 from itertools import cycle, islice
 from pathlib import Path
 from typing import Any
@@ -20,8 +22,20 @@ _LAST_DELAY_MS = 1200
 _PALETTE_SAMPLES, _EXACT_COLOURS, _SPREAD_COLOURS = 12, 40, 80
 
 
-def record(scene: Replay, path: Path, seconds: float) -> int:
-    """Record from where the scene stands. Returns the number of pictures."""
+@dataclass(frozen=True, repr=False)
+class Clip:
+    data: bytes
+    pictures: int
+
+    def __repr__(self) -> str:
+        return f"<clip of {self.pictures} pictures, {len(self.data) / 1e6:.2f} MB>"
+
+    def _repr_html_(self) -> str:
+        return f'<img src="data:image/gif;base64,{base64.b64encode(self.data).decode()}">'
+
+
+def film(scene: Replay, seconds: float, path: Path | None) -> Clip:
+    """Record from where the scene stands."""
     frames = [(scene.at, float(scene.rollout.course["night"][scene.at] > 0))]
     scene.stage.darkness = frames[0][1]
     while len(frames) < seconds * PICTURES_A_SECOND and scene.at < len(scene.rollout) - 1:
@@ -41,8 +55,9 @@ def record(scene: Replay, path: Path, seconds: float) -> int:
     delays = [*islice(cycle(_DELAYS_MS), len(frames) - 1), _LAST_DELAY_MS]
     file = io.BytesIO()
     next(pictures).save(file, "GIF", save_all=True, append_images=pictures, duration=delays, loop=0)
-    write_atomically(path, file.getvalue())
-    return len(frames)
+    if path:
+        write_atomically(path, file.getvalue())
+    return Clip(file.getvalue(), len(frames))
 
 
 def _palette(sheet: Image.Image) -> Image.Image:

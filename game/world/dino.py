@@ -31,6 +31,9 @@ DINO = layout(
     # How it has moved, if `observe` is called.
     grounded="f8",  # ms since it was last in the air
     stuck="f8",  # ms spent in all after touch-downs that did not land, unable to jump
+    jumps="i8",
+    frames_ducked="i8",
+    frames_airborne="i8",
     # The outcome so far, filled in by `settle`.
     frames="i8",  # survived, so not counting the frame of a crash
     crashed="i8",
@@ -101,6 +104,9 @@ def step(dinos: Record, lane: int, action: float, frames: Record, column: int) -
 def observe(dinos: Record, lane: int, dt: float) -> None:
     """Call after `step`. It is no rule of the game, and is left out where only speed matters."""
     airborne, ducking = dinos.airborne[lane] != 0, dinos.ducking[lane] != 0
+    dinos.jumps[lane] += airborne & (dinos.grounded[lane] > 0)
+    dinos.frames_ducked[lane] += dinos.ducking[lane]
+    dinos.frames_airborne[lane] += dinos.airborne[lane]
     dinos.grounded[lane] = select(airborne, 0.0, dinos.grounded[lane] + dt)
     dinos.stuck[lane] += select(airborne & ducking, dt, 0.0)
 

@@ -1,18 +1,26 @@
-"""What a policy is told. A brain file names its sensors, so a name never changes its meaning."""
+"""What a policy is told. A brain file names its sensors, so a name never changes its meaning.
 
+A sensor is built in, and given by its name, or derived from others, and given as `name = formula`.
+"""
+
+import re
 from collections.abc import Callable, Sequence
+from functools import lru_cache
 from typing import Any, Literal, NamedTuple
 
-from brain.errors import check_choice, check_count
+from brain.errors import InputError, check_choice, check_count
+from brain.files import naming
+from brain.formulas import Formula, bounded
 from game.world.shapes import STANDING_Y
 
 MAX_SENSORS = 32
+MOST_DERIVED = 1e6  # the size at which a derived sensor's input is cut off
 
 
 class Sensor(NamedTuple):
     """A policy's input is `(source[field] - zero) / scale`, plus any noise."""
 
-    source: Literal["frame", "dino"]
+    source: Literal["frame", "dino", "formula"]
     field: str
     zero: float
     scale: float
@@ -42,31 +50,86 @@ DEFAULT_SENSORS = ("distance", "width", "height", "clearance", "speed", "altitud
 
 
 def sense(
-    names: Sequence[str], measure: Callable[[Sensor], Any], noise: Callable[[int], Any] | None
+    sensors: tuple[str, ...], measure: Callable[[Sensor], Any], noise: Callable[[int], Any] | None
 ) -> list[Any]:
-    """The input of each sensor. `noise(n)` is what the n-th of them gains in this frame.
+    """The input of each sensor. `noise(n)` is what the n-th of those `measured` gains.
 
     The values may be numbers, arrays or traced values, so all code that senses comes from here.
     """
-    sensors = [SENSORS[name] for name in names]
-    inputs = [(measure(sensor) - sensor.zero) * (1 / sensor.scale) for sensor in sensors]
-    return [value + noise(n) for n, value in enumerate(inputs)] if noise else inputs
+    inputs, by_name = [], dict[str, Any]()
+    for number, name in enumerate(measured(sensors)):
+        sensor = SENSORS[name]
+        value = (measure(sensor) - sensor.zero) * (1 / sensor.scale)
+        inputs.append(value + noise(number) if noise else value)
+        by_name.setdefault(name, inputs[-1])
+    for name, formula in _formulas(sensors).items():
+        by_name[name] = bounded(formula(by_name), MOST_DERIVED)
+    listed = iter(inputs)
+    return [next(listed) if each in SENSORS else by_name[name_of(each)] for each in sensors]
+
+
+@lru_cache
+def measured(sensors: tuple[str, ...]) -> tuple[str, ...]:
+    """The built-in sensors among these, and then those that only their formulas read."""
+    read = [name for formula in _formulas(sensors).values() for name in formula.names]
+    listed = [name for name in sensors if name in SENSORS]
+    return *listed, *(name for name in dict.fromkeys(read) if name in SENSORS.keys() - listed)
+
+
+def name_of(sensor: str) -> str:
+    return sensor.partition("=")[0].strip()
 
 
 def definition(sensor: str) -> Sensor:
-    return SENSORS[sensor]
+    """How any sensor is labelled and shown."""
+    return SENSORS.get(sensor) or Sensor("formula", sensor, 0, 1, name_of(sensor), "{:.2f}")
 
 
-def check_sensors(names: tuple[str, ...]) -> None:
-    check_count("the number of sensors", len(names), 1, MAX_SENSORS)
-    for name in names:
-        check_choice("sensor", name, SENSORS)
+def check_sensors(sensors: tuple[str, ...]) -> None:
+    check_count("the number of sensors", len(sensors), 1, MAX_SENSORS)
+    for name in sensors:
+        if "=" not in name:
+            check_choice("sensor", name, SENSORS)
+    check_count("the number of sensors read", len(measured(sensors)), 1, MAX_SENSORS)
 
 
-def sensors_named(names: str | Sequence[str]) -> tuple[str, ...]:
+def sensors_named(names: str | Sequence[str], derive: str | Sequence[str] = ()) -> tuple[str, ...]:
     """From a list, or from text with commas. `default` stands for the six default sensors."""
-    text = ",".join(map(str, names)) if isinstance(names, list | tuple) else str(names)
-    words = text.lower().replace("-", "_").replace(",", " ").split()
-    sensors = tuple(s for word in words for s in (DEFAULT_SENSORS if word == "default" else [word]))
-    check_sensors(sensors)
-    return sensors
+    sensors: list[str] = []
+    for item in map(str, names if isinstance(names, list | tuple) else [names]):
+        if "=" in item:
+            sensors += derived_sensors(item)
+        else:
+            for word in item.lower().replace("-", "_").replace(",", " ").split():
+                sensors += DEFAULT_SENSORS if word == "default" else [word]
+    sensors += derived_sensors(derive)
+    check_sensors(tuple(sensors))
+    return tuple(sensors)
+
+
+def derived_sensors(texts: str | Sequence[str]) -> tuple[str, ...]:
+    """One `name = formula` or a list of them, with letter case and spaces made regular."""
+    tidy = []
+    for text in map(str, texts if isinstance(texts, list | tuple) else [texts]):
+        if not (
+            parts := re.fullmatch(r"([a-z_]\w*) ?= ?([^=].*)", " ".join(text.lower().split()), re.A)
+        ):
+            raise InputError(
+                f"write a derived sensor as in 'gap = next_distance - distance', not {text!r:.80}"
+            )
+        tidy.append(f"{parts[1]} = {parts[2]}")
+    return tuple(tidy)
+
+
+@lru_cache
+def _formulas(sensors: tuple[str, ...]) -> dict[str, Formula]:
+    """Each may read the built-in sensors and the derived ones before it."""
+    formulas: dict[str, Formula] = {}
+    for sensor in sensors:
+        name, (_, is_derived, text) = name_of(sensor), sensor.partition("=")
+        if is_derived:
+            with naming(f"the sensor {name:.40}"):
+                if name in (*SENSORS, *formulas, "default"):
+                    raise InputError("that name is taken")
+                formulas[name] = Formula(text, [*SENSORS, *formulas])
+    return formulas

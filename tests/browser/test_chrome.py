@@ -82,7 +82,7 @@ def test_the_script_thinks_as_the_network_does(on_page):
         rng = np.random.default_rng(0)
         for name in ACTIVATIONS:
             spec = MlpSpec(hidden=(7, 5), activation=name)
-            brain = Brain(spec, rng.normal(size=spec.parameter_count).astype(np.float32))
+            brain = Brain.of(spec, rng.normal(size=spec.parameter_count).astype(np.float32))
             inputs = rng.normal(0, 2, (300, 6))
             await page.evaluate(pilot_script(brain, name))
             actions = await page.evaluate(

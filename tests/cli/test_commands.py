@@ -125,7 +125,7 @@ def test_bad_input_gets_one_line_and_status_2(dino, words, cause):
 
 
 def test_info_keeps_a_file_s_text_as_text(dino, champion):
-    Brain(champion.spec, champion.weights, {"method": "[red]x\x1b[2J"}).save(Path("b.json"))
+    Brain.of(champion.spec, champion.weights, {"method": "[red]x\x1b[2J"}).save(Path("b.json"))
     assert r"[red]x\x1b[2J" in dino("info", "b.json").out
     assert dino("info", "--json").json()["metadata"]["origin"] == champion.origin
 

@@ -46,11 +46,11 @@ def test_the_further_sensors_measure_what_the_trace_shows(champion):
 @pytest.mark.parametrize("screens", [(0,), (144,)])
 def test_keys_are_the_network_s_decisions_on_noisy_inputs_some_frames_ago(screens):
     weights = np.random.default_rng(5).normal(size=EVERYTHING.parameter_count).astype(np.float32)
-    network = Brain(EVERYTHING, weights).network
+    network = Brain.of(EVERYTHING, weights).network
     weights[-15::7] -= network.predict(
         [1, 0, 0, 0, 0.46, 0, 0, 1.5, 1, 0, 0, 0]
     )  # so noise decides
-    brain, hz = Brain(EVERYTHING, weights), screens[0] or 60
+    brain, hz = Brain.of(EVERYTHING, weights), screens[0] or 60
     simulation = brain.start(Courses.from_seeds([1], screens, HANDICAPPED))
     course, dino = simulation.courses, simulation.dinos
     decided, pressed, stretches = [], [], []

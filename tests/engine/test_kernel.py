@@ -66,7 +66,7 @@ def test_the_kernel_acts_as_the_network_does(champion):
 )
 def test_any_anatomy_acts_as_its_network_does(spec):
     population = np.random.default_rng(0).normal(size=(25, spec.parameter_count))
-    brains = [Brain(spec, weights.astype(np.float32)) for weights in population]
+    brains = [Brain.of(spec, weights.astype(np.float32)) for weights in population]
     assert set().union(
         *(check_actions(brain, Courses.from_seeds([1]), 600) for brain in brains)
     ) == {0, 1, 2}
@@ -76,14 +76,14 @@ def test_the_first_largest_output_wins():
     for biases, action in [((0, 0, 0), 0), ((0, 1, 1), 1), ((1, 0, 1), 0), ((0, 0, 1), 2)]:
         weights = np.zeros(155, np.float32)
         weights[-19::9] = biases
-        assert Brain(MlpSpec(), weights).start(Courses.from_seeds([0])).keys(1) == action
+        assert Brain.of(MlpSpec(), weights).start(Courses.from_seeds([0])).keys(1) == action
 
 
 def test_evaluate_agrees_with_simulate(mutants):
     frames = game.evaluate(mutants, [5], 3000)[:, 0]
     assert frames.min() < 400 < 3000 == frames.max()
     for weights, survived in zip(mutants[::3], frames[::3], strict=True):
-        (actions,) = Brain(MlpSpec(), weights).start(Courses.from_seeds([5])).keys(3000)
+        (actions,) = Brain.of(MlpSpec(), weights).start(Courses.from_seeds([5])).keys(3000)
         trace = game.simulate(actions, seed=5)
         assert trace["frames"] - trace["crashed"] == survived
 

@@ -54,13 +54,13 @@ def counters(rng, champion):
 
 def brains(rng, champion):
     noise = rng.normal(size=(70, len(champion.weights))) * np.geomspace(0.002, 0.2, 70)[:, None]
-    return [Brain(champion.spec, row) for row in (champion.weights + noise).astype(np.float32)]
+    return [Brain.of(champion.spec, row) for row in (champion.weights + noise).astype(np.float32)]
 
 
 def wide_brains(rng, champion):
     spec = MlpSpec(("next_width", "distance", "vertical_velocity"), (21, 13), "tanh")
     rows = rng.normal(size=(70, spec.parameter_count)).astype(np.float32)
-    return [Brain(spec, row) for row in rows]
+    return [Brain.of(spec, row) for row in rows]
 
 
 def tables(rng, champion):

@@ -5,7 +5,8 @@ from game.engine.batches import run_batch
 from game.engine.inputs import ahead
 from game.evaluation.survival import evaluate_policy
 from game.policies.mlp import Brain
-from game.training.drills import DRILL, DrillRunner, choose_drills, worths
+from game.training.drills import DRILL, DrillRunner, choose_drills
+from game.training.fitness import worths
 from game.training.settings import Settings
 from game.training.trainer import Trainer
 from game.training.validation import validate
@@ -73,7 +74,7 @@ def test_every_strategy_learns(values):
 def test_a_crash_drill_has_room_to_react_and_repeats_the_crash(champion, mutants):
     repeated = []
     for weights in mutants[30:50]:
-        drills = validate(Brain(champion.spec, weights), 7, 64, None, "mixed")[1]
+        drills = validate(Brain.of(champion.spec, weights), 7, None, "mixed", lambda _: False)[1]
         courses, lengths = DrillRunner(SCREEN_MIX).courses(drills)
         for index in range(len(drills)):
             seen = ahead(courses[index : index + 1])[0]
@@ -84,7 +85,7 @@ def test_a_crash_drill_has_room_to_react_and_repeats_the_crash(champion, mutants
 
 
 def test_drills_are_the_newest_crashes_some_older_ones_and_random_ones():
-    crashes = np.array([(n, 500) for n in range(100)], DRILL)
+    crashes = np.array([(n, 500, 1, 0) for n in range(100)], DRILL)
     seeds = choose_drills(32, crashes, np.random.default_rng(0))["seed"]
     assert seeds[:12].tolist() == list(range(99, 87, -1))
     assert (len(set(seeds)), (seeds < 88).sum(), (seeds > 99).sum()) == (32, 12, 8)

@@ -58,7 +58,7 @@ def test_game_over_keeps_the_score_and_the_trace(viewer, unzip):
 
 
 def test_a_tournament_ends_as_evaluation_does(viewer, champion, mutants):
-    brains = {f"pupil {n}": Brain(champion.spec, mutants[-n]) for n in range(1, 30)}
+    brains = {f"pupil {n}": Brain.of(champion.spec, mutants[-n]) for n in range(1, 30)}
     scene = viewer.open(Play(viewer.shell, brains, CHROME, seed=3))
     viewer.check_layout()
     viewer.press("w", "w", "w", "w", "w")

@@ -79,7 +79,7 @@ def test_sprites_fit_their_collision_boxes(name, height, boxes):
 
 def test_every_sensor_and_a_changed_game_fit(viewer):
     spec, rules = MlpSpec(tuple(SENSORS), (6,)), Rules(top_speed=20.0, delay=100.0, noise=0.02)
-    brain = Brain(spec, np.ones(spec.parameter_count, np.float32), rules=rules)
+    brain = Brain.of(spec, np.ones(spec.parameter_count, np.float32), rules=rules)
     course = Courses.from_seeds([1], rules=rules)
     viewer.open(Replay(course, ["a"], keys_on(course, [brain], 250), [brain])).seek(240)
     assert {"2nd clearance", "top speed 20, delay 100 ms, noise 0.02"} <= viewer.look().keys()

@@ -8,7 +8,6 @@ from numpy.typing import NDArray
 from game.engine.simulation import Simulation
 from game.policies.interface import Policy
 from game.training.reports import Report
-from game.training.trainer import evolved
 from game.ui.decision import Decision
 
 
@@ -72,8 +71,7 @@ class GenerationPlayback:
 
 @lru_cache(maxsize=1)
 def _brain(report: Report, index: int) -> Policy:
-    generation, fitness = report.summary.generation, float(report.fitness[index])
-    return evolved(report.settings, report.weights[index], generation, fitness=fitness)
+    return report.policy(index)
 
 
 @lru_cache(maxsize=2)

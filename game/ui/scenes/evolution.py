@@ -3,11 +3,9 @@
 from collections.abc import Callable
 from functools import partial
 
-import numpy as np
 from pygame import FRect
 
 from game.training.run import Run
-from game.training.trainer import evolved
 from game.ui.canvas import Canvas, columns, take_top
 from game.ui.controls import Control, Group
 from game.ui.decision import warm_up
@@ -54,7 +52,7 @@ class Evolution(Scene):
         self._chosen: tuple[GenerationPlayback, int] | None = None
         self._seconds = 0.0
         settings = self.session.settings
-        warm_up(evolved(settings, np.zeros(settings.spec.parameter_count), 0))
+        warm_up(settings.policy(runs[-1].trainer.progress.strategy["population"][0], 0))
 
     @property
     def followed(self) -> int:

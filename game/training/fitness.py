@@ -1,0 +1,70 @@
+"""Fitness: the points that a dino earns on its generation's course and in each drill."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from brain.errors import InputError, check_finite
+from brain.files import naming
+from brain.formulas import Formula
+from game.evaluation.outcomes import OUTCOME, outcomes_of
+from game.training.drills import DrillResults
+from game.world.courses import Courses
+from game.world.lanes import Records
+
+FitnessFunction = Callable[[NDArray[np.void]], ArrayLike]
+
+COURSE_WORTH = 4  # the whole course counts as so many drills
+
+
+class Points(NamedTuple):
+    run: NDArray[np.float64]  # (members,)
+    drills: NDArray[np.float64]  # (members, drills)
+
+    @property
+    def total(self) -> NDArray[np.float64]:
+        return np.asarray(self.run + self.drills.sum(axis=1))
+
+
+def survival_points(runs: Records, frames: int, drills: DrillResults) -> Points:
+    """Out of 100 in all: for the share of the course's `frames` survived, and the drills passed."""
+    unit, passes = 100 / (COURSE_WORTH + len(drills.drills)), drills.passes
+    return Points(unit * COURSE_WORTH * runs["frames"] / frames, unit * passes * worths(passes))
+
+
+def worths(passes: NDArray[np.bool_]) -> NDArray[np.float64]:
+    """A drill counts more the fewer of the best quarter pass it, so a rare skill is not lost."""
+    best = np.argsort(-passes.sum(axis=1), kind="stable")[: max(1, len(passes) // 4)]
+    rarity: NDArray[np.float64] = 1 / (passes[best].mean(axis=0) + 0.1)
+    return rarity * len(rarity) / (rarity.sum() or 1)
+
+
+class Measure:
+    """A user's own fitness: a formula over an outcome's names, or a function of the outcomes."""
+
+    def __init__(self, source: str | FitnessFunction) -> None:
+        self._function = _formula_function(source) if isinstance(source, str) else source
+
+    def __call__(self, dinos: Records, courses: Courses) -> NDArray[np.float64]:
+        outcomes = outcomes_of(dinos, courses).ravel()
+        if not len(outcomes):
+            return np.zeros(dinos.shape)
+        values = check_finite("what the fitness function returns", self._function(outcomes))
+        if values.shape != outcomes.shape:
+            raise InputError(
+                f"the fitness function must return a number for each of the {len(outcomes)} "
+                f"outcomes that it is given, not shape {values.shape}"
+            )
+        return values.reshape(dinos.shape)
+
+    def points(self, runs: Records, course: Courses, drills: DrillResults) -> Points:
+        """Its value for the course, and for each drill."""
+        return Points(self(runs, course), self(drills.dinos, drills.courses))
+
+
+def _formula_function(text: str) -> FitnessFunction:
+    with naming("the fitness"):
+        formula = Formula(text, OUTCOME.names or ())
+    return lambda outcomes: formula({name: outcomes[name].astype(float) for name in formula.names})
