@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from brain.activations import ACTIVATIONS, ELEMENTWISE
-from brain.errors import check_choice, check_count, check_finite
+from brain.errors import InputError, check_choice, check_count, check_finite
 from brain.files import document_bytes, naming
 from brain.javascript import to_javascript
 from brain.network import Network
