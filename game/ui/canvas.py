@@ -1,39 +1,47 @@
-"""Drawing in layout units, of which every window is at least 1280 by 720, at its own sharpness."""
+"""Drawing in layout units, of which every window is at least 1280 by 720, at its own sharpness.
 
-import re
+With large text the units are larger, and a window is at least 960 by 540 of them.
+"""
+
 from collections.abc import Callable, Sequence
-from functools import cache, lru_cache
-from itertools import accumulate, pairwise
+from itertools import pairwise
 from typing import TypeAlias
 
 import pygame
 from pygame import FRect, Rect, Surface
 
 from game.ui import theme
+from game.ui.lettering import lettering, wrapped
 from game.ui.theme import Colour
 
 Point: TypeAlias = tuple[float, float]
 
 LEAST_SIZE, GREATEST_SIZE = (1280, 720), (1440, 860)
+LEAST_LARGE_SIZE = (960, 540)
 GAP, PADDING, RADIUS = 10, 12, 8
-_DEFAULT_FONT_SHRINK = 0.6875  # pygame's own, for the font that it ships
+LINE_SPACING = 1.35
 
-_stills: dict[object, tuple[object, Surface, list[tuple[str, Rect]]]] = {}  # one for each painter
+# One for each painter: its state, and the picture, texts and hints that it made.
+_stills: dict[object, tuple[object, Surface, list[tuple[str, Rect]], list[tuple[FRect, str]]]] = {}
 
 
 class Canvas:
     """One picture in the making. It notes what can be clicked, and where text went."""
 
-    def __init__(self, surface: Surface, mouse: Point = (-1, -1), scale: float = 0) -> None:
-        self.surface = surface
+    def __init__(
+        self, surface: Surface, mouse: Point = (-1, -1), scale: float = 0, large: bool = False
+    ) -> None:
+        self.surface, self.large = surface, large
+        least = LEAST_LARGE_SIZE if large else LEAST_SIZE
         width, height = surface.size
-        self.scale = scale or min(width / LEAST_SIZE[0], height / LEAST_SIZE[1])
+        self.scale = scale or min(width / least[0], height / least[1])
         self.whole = FRect(0, 0, width / self.scale, height / self.scale)
         content = FRect(0, 0, *map(min, self.whole.size, GREATEST_SIZE))
         self.area = content.move_to(center=self.whole.center).inflate(-2 * GAP, -2 * GAP)
         self.mouse = self.point(mouse)
         self.hotspots: list[tuple[FRect, Callable[[], object]]] = []
         self.texts: list[tuple[str, Rect]] = []
+        self.hints: list[tuple[FRect, str]] = []
 
     def point(self, pixel: Point) -> Point:
         return pixel[0] / self.scale, pixel[1] / self.scale
@@ -76,14 +84,32 @@ class Canvas:
         """Text that is wider than `room` is cut short."""
         scale = self.scale
         limit = None if room is None else round(room * scale)
-        shown, image = _lettering(text, self._font_size(size), colour, limit)
+        shown, image = lettering(text, self._font_size(size), colour, limit)
         rect = image.get_rect(**{anchor: (round(at[0] * scale), round(at[1] * scale))})
         self.surface.blit(image, rect)
         self.texts.append((shown, rect))
         return FRect(rect.x / scale, rect.y / scale, rect.width / scale, rect.height / scale)
 
+    def paragraph(
+        self, text: str, rect: FRect, size: float = theme.SMALL, colour: Colour = theme.TEXT
+    ) -> FRect:
+        """Text wrapped to the width of `rect`, from its top and never cut. Returns what it took."""
+        used = FRect(rect.topleft, self.size_of(text, rect.width, size))
+        for number, line in enumerate(self.lines_of(text, rect.width, size)):
+            middle = rect.top + (number + 0.5) * size * LINE_SPACING
+            self.text(line, (rect.left, middle), size, colour)
+        return used
+
+    def lines_of(self, text: str, width: float, size: float = theme.SMALL) -> tuple[str, ...]:
+        return wrapped(text, self._font_size(size), round(width * self.scale))
+
+    def size_of(self, text: str, width: float, size: float = theme.SMALL) -> Point:
+        """What `paragraph` would take."""
+        lines = self.lines_of(text, width, size)
+        return max(self.width_of(line, size) for line in lines), len(lines) * size * LINE_SPACING
+
     def width_of(self, text: str, size: float = theme.SMALL) -> float:
-        return _lettering(text, self._font_size(size), theme.TEXT, None)[1].width / self.scale
+        return lettering(text, self._font_size(size), theme.TEXT, None)[1].width / self.scale
 
     def panel(self, rect: FRect, title: str, note: str = "") -> FRect:
         """Draw a titled panel, and return the room left in it."""
@@ -113,20 +139,27 @@ class Canvas:
 
     def still(self, rect: FRect, state: object, paint: Callable[[], None]) -> None:
         """Paint something that cannot be clicked, or if `state` is as it was, copy it from then."""
-        pixels, first_text = self.pixels(rect), len(self.texts)
+        pixels, first_text, first_hint = self.pixels(rect), len(self.texts), len(self.hints)
+        key = pixels, self.scale, state
         kept = _stills.get(paint.__code__)
-        if kept and kept[0] == (pixels, state):
+        if kept and kept[0] == key:
             self.surface.blit(kept[1], pixels)
             self.texts += kept[2]
+            self.hints += kept[3]
         else:
             paint()
             picture = self.surface.subsurface(pixels).copy()
-            _stills[paint.__code__] = (pixels, state), picture, self.texts[first_text:]
+            _stills[paint.__code__] = key, picture, self.texts[first_text:], self.hints[first_hint:]
 
     def clickable(self, rect: FRect, action: Callable[[], object]) -> bool:
         """Returns whether the mouse is over it."""
         self.hotspots.append((rect, action))
         return rect.collidepoint(self.mouse)
+
+    def hint(self, rect: FRect, text: str) -> None:
+        """What the shell says while the mouse is over `rect`. A later hint covers an earlier."""
+        if text:
+            self.hints.append((FRect(rect), text))
 
     def _font_size(self, size: float) -> int:
         return max(1, int(size * self.scale + 0.25))
@@ -156,40 +189,3 @@ def columns(rect: FRect, shares: Sequence[float], gap: float = GAP) -> list[FRec
         FRect(x, rect.top, share * unit, rect.height)
         for x, share in zip(lefts, shares, strict=True)
     ]
-
-
-@cache
-def _font(pixels: int) -> pygame.Font:
-    pygame.font.init()
-    return pygame.Font(None, int(pixels / _DEFAULT_FONT_SHRINK) + 1)
-
-
-def _render(text: str, pixels: int, colour: Colour) -> Surface:
-    try:
-        return _font(pixels).render(text, True, colour)
-    except pygame.error:  # other code has quit pygame: surfaces outlive that, but fonts do not
-        _font.cache_clear()
-        return _font(pixels).render(text, True, colour)
-
-
-@lru_cache(maxsize=1024)
-def _piece(text: str, pixels: int, colour: Colour) -> Surface:
-    # Small letters are spaced unevenly, so they are set large and then shrunk.
-    zoom = 3 if pixels < 32 else 1
-    image = _render(text, zoom * pixels, colour)
-    return pygame.transform.smoothscale(image, (round(image.width / zoom), image.height // zoom))
-
-
-@lru_cache(maxsize=1024)
-def _lettering(text: str, pixels: int, colour: Colour, limit: int | None) -> tuple[str, Surface]:
-    """Digits are set one by one, so a number that keeps changing costs no more than a few blits."""
-    text = "".join(letter if letter.isprintable() else "?" for letter in text)
-    while True:
-        pieces = [_piece(piece, pixels, colour) for piece in re.findall(r"\d|\D+", text) or [" "]]
-        lefts = [0, *accumulate(piece.width for piece in pieces)]
-        if limit is None or lefts[-1] <= limit or len(text) < 2:
-            break
-        text = text[:-2] + "…"
-    image = Surface((lefts[-1], max(piece.height for piece in pieces)), pygame.SRCALPHA)
-    image.fblits([(piece, (left, 0)) for piece, left in zip(pieces, lefts, strict=False)])
-    return text, image

@@ -7,9 +7,10 @@ import pygame
 from pygame import FRect
 
 from game.ui import theme
-from game.ui.canvas import GAP, RADIUS, Canvas, columns, take_top
+from game.ui.canvas import Canvas
 
 TOOLBAR_HEIGHT = 36
+_BUTTON_GAP, _LEAST_GROUP_GAP, _GREATEST_GROUP_GAP = 4, 8, 40
 _KEY_NAMES = {"return": "Enter", "escape": "Esc"}
 
 
@@ -26,6 +27,10 @@ class Control:
     def key_names(self) -> str:
         return " or ".join(_KEY_NAMES.get(key, key.title()) for key in self.keys[:2])
 
+    @property
+    def hint(self) -> str:
+        return f"{self.help} ({self.key_names})" if self.keys else self.help
+
 
 @dataclass(frozen=True)
 class Readout:
@@ -33,6 +38,7 @@ class Readout:
 
     label: str
     widest: str
+    hint: str = ""
 
 
 Group = Sequence[Control | Readout]
@@ -48,55 +54,51 @@ def control_for(event: pygame.Event, controls: Sequence[Control]) -> Control | N
 
 def draw_button(canvas: Canvas, rect: FRect, control: Control, label: str = "") -> None:
     hovered = canvas.clickable(rect, control.action)
+    canvas.hint(rect, control.hint)
     canvas.box(rect, theme.ACCENT if control.on else theme.HOVER if hovered else theme.RAISED, 6)
     ink = theme.BACKGROUND if control.on else theme.TEXT
     canvas.text(label or control.label, rect.center, theme.NORMAL, ink, "center")
 
 
-def draw_toolbar(canvas: Canvas, rect: FRect, groups: Sequence[Group]) -> None:
+def draw_toolbar(canvas: Canvas, rect: FRect, groups: Sequence[Group], last: Group) -> None:
+    """`last` stands at the right. Buttons that find no room before it are left to the help."""
     rows = [row for group in groups if (row := [item for item in group if item.label])]
-    widths = [[_width(canvas, item) for item in row] for row in rows]
-    spare = rect.width - sum(sum(row) + 4 * (len(row) - 1) for row in widths)
+    last = [item for item in last if item.label]
+
+    def spare() -> float:
+        return rect.width - sum(_row_width(canvas, row) for row in [*rows, last])
+
+    while rows and spare() < _LEAST_GROUP_GAP * len(rows):
+        rows[-1].pop() if _can_shorten(rows[-1]) else rows.pop()
+    gap, x = min(spare() / max(len(rows), 1), _GREATEST_GROUP_GAP), rect.left
+    for row in rows:
+        _draw_row(canvas, rect.move_to(left=x), row)
+        x += _row_width(canvas, row) + gap
+    _draw_row(canvas, rect.move_to(left=rect.right - _row_width(canvas, last)), last)
+
+
+def _can_shorten(row: Group) -> bool:
+    """A readout and its buttons go together."""
+    return len(row) > 1 and not any(isinstance(item, Readout) for item in row[-2:])
+
+
+def _draw_row(canvas: Canvas, rect: FRect, row: Group) -> None:
     x = rect.left
-    for number, (row, row_widths) in enumerate(zip(rows, widths, strict=True), 1):
-        if number == len(rows):
-            x = rect.right - sum(row_widths) - 4 * (len(row) - 1)
-        for item, width in zip(row, row_widths, strict=True):
-            place = FRect(x, rect.top, width, rect.height)
-            if isinstance(item, Readout):
-                canvas.text(item.label, place.center, anchor="center")
-            else:
-                draw_button(canvas, place, item)
-            x += width + 4
-        x += min(spare / max(len(rows) - 1, 1), 40) - 4
+    for item in row:
+        place = FRect(x, rect.top, _width(canvas, item), rect.height)
+        if isinstance(item, Readout):
+            canvas.text(item.label, place.center, anchor="center")
+            canvas.hint(place, item.hint)
+        else:
+            draw_button(canvas, place, item)
+        x = place.right + _BUTTON_GAP
+
+
+def _row_width(canvas: Canvas, row: Group) -> float:
+    return sum(_width(canvas, item) + _BUTTON_GAP for item in row) - _BUTTON_GAP
 
 
 def _width(canvas: Canvas, item: Control | Readout) -> float:
     if isinstance(item, Readout):
         return canvas.width_of(item.widest) + 6
     return max(canvas.width_of(item.label, theme.NORMAL) + 18, 32)
-
-
-def draw_help(canvas: Canvas, controls: Sequence[Control], close: Callable[[], object]) -> None:
-    """Every control, each of which can be clicked here."""
-    canvas.surface.fill((90, 90, 90), special_flags=pygame.BLEND_RGB_MULT)
-    canvas.texts.clear()
-    canvas.hotspots[:] = [(canvas.whole, close)]
-    per_column, row_height = (len(controls) + 1) // 2, 34
-    sheet = FRect(0, 0, 1080, per_column * row_height + 96).move_to(center=canvas.area.center)
-    canvas.box(sheet, theme.PANEL, RADIUS)
-    heading, body = take_top(sheet.inflate(-48, -40), 40)
-    canvas.text("Controls", heading.midleft, theme.LARGE)
-    canvas.text(
-        "Press the key or click the line", heading.midright, theme.NORMAL, theme.MUTED, "midright"
-    )
-    halves = columns(body, [1, 1], 2 * GAP)
-    for index, control in enumerate(controls):
-        half = halves[index // per_column]
-        row = FRect(
-            half.left, half.top + index % per_column * row_height, half.width, row_height - 2
-        )
-        if canvas.clickable(row, lambda action=control.action: (close(), action())):  # type: ignore[misc]
-            canvas.box(row, theme.RAISED, 6)
-        canvas.text(control.key_names, (row.left + 8, row.centery), theme.NORMAL, theme.ACCENT)
-        canvas.text(control.help, (row.left + 124, row.centery), theme.NORMAL, room=row.width - 128)

@@ -1,20 +1,32 @@
-"""What all scenes share: a stack of them, the toolbar, help and short messages."""
+"""What all scenes share: a stack of them, the toolbar, help, hints and short messages."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable
+from pathlib import Path
 
 import pygame
 from pygame import FRect, Surface
 
 from game.ui import theme
 from game.ui.canvas import Canvas, take_bottom
-from game.ui.controls import TOOLBAR_HEIGHT, Control, Group, control_for, draw_help, draw_toolbar
+from game.ui.controls import TOOLBAR_HEIGHT, Control, Group, control_for, draw_toolbar
+from game.ui.overlays import draw_help, draw_hint, draw_message
 
 MESSAGE_SECONDS = 4.0
 
 
 class Scene(ABC):
     seconds_between_pictures = 0.0
+
+    @property
+    def is_typing(self) -> bool:
+        """While true, no key but Esc reaches a control, so that a text box can have them."""
+        return False
+
+    @property
+    def is_waiting(self) -> bool:
+        """True while there is nothing new to show, for want of a result. A film leaves that out."""
+        return False
 
     def controls(self) -> list[Group]:
         return []
@@ -37,11 +49,15 @@ class Shell:
 
     def __init__(self) -> None:
         self.scenes: list[Scene] = []
-        self.full_screen = self.helping = False
+        self.menu: list[Control] = []  # in the toolbar of every scene
+        self.on_drop: Callable[[Path], object] | None = None
+        self.full_screen = self.helping = self.large = False
         self.canvas: Canvas | None = None  # the last picture
         self.message, self._message_seconds = "", 0.0
         self._mouse = (-1, -1)
         self._held: set[int] = set()
+        self._help_page = 0
+        self._is_pointing = False  # a key or a click puts the hint away, until the mouse moves
 
     def push(self, scene: Scene) -> None:
         self.scenes.append(scene)
@@ -59,21 +75,21 @@ class Shell:
     def handle(self, event: pygame.Event) -> None:
         if not self.scenes:
             return
+        if event.type in (pygame.KEYDOWN, pygame.MOUSEBUTTONDOWN, pygame.WINDOWLEAVE):
+            self._is_pointing = False
         if event.type in (pygame.QUIT, pygame.WINDOWCLOSE):
             self.quit()
         elif event.type == pygame.KEYDOWN:
-            self.scenes[-1].handle(event)
-            control = control_for(event, self.all_controls())
-            if control and (control.repeats or event.key not in self._held):
-                control.action()
-            self._held.add(event.key)
+            self._press(event)
+        elif event.type == pygame.DROPFILE and self.on_drop:
+            self.on_drop(Path(event.file))
         elif not (
             event.type == pygame.MOUSEBUTTONDOWN and event.button == 1 and self._click(event)
         ):
             if event.type == pygame.KEYUP:
                 self._held.discard(event.key)
             elif event.type == pygame.MOUSEMOTION:
-                self._mouse = event.pos
+                self._mouse, self._is_pointing = event.pos, True
             self.scenes[-1].handle(event)
 
     def update(self, seconds: float) -> None:
@@ -85,34 +101,52 @@ class Shell:
 
     def draw(self, surface: Surface) -> None:
         surface.fill(theme.BACKGROUND)
-        self.canvas = canvas = Canvas(surface, (-1, -1) if self.helping else self._mouse)
+        self.canvas = canvas = Canvas(
+            surface, (-1, -1) if self.helping else self._mouse, large=self.large
+        )
         toolbar, area = take_bottom(canvas.area, TOOLBAR_HEIGHT)
         self.scenes[-1].draw(canvas, area)
-        draw_toolbar(canvas, toolbar, self._groups())
+        draw_toolbar(canvas, toolbar, self.scenes[-1].controls(), self._own_controls())
         if self.message:
-            width = min(canvas.width_of(self.message, theme.NORMAL) + 32, area.width)
-            note = FRect(0, 0, width, 40).move_to(midbottom=(area.centerx, area.bottom - 8))
-            canvas.box(note, theme.TEXT, 8)
-            canvas.text(
-                self.message, note.center, theme.NORMAL, theme.BACKGROUND, "center", width - 16
-            )
+            draw_message(canvas, area, self.message)
         if self.helping:
             canvas.mouse = canvas.point(self._mouse)
-            draw_help(canvas, self.all_controls(), lambda: setattr(self, "helping", False))
+            turn = Control((), "Show more controls", self._turn_help_page)
+            draw_help(canvas, self.all_controls(), self._close_help, turn, self._help_page)
+        if self._is_pointing:
+            draw_hint(canvas)
 
     def all_controls(self) -> list[Control]:
-        return [item for group in self._groups() for item in group if isinstance(item, Control)]
+        groups = [*self.scenes[-1].controls(), self._own_controls()]
+        return [item for group in groups for item in group if isinstance(item, Control)]
 
-    def _groups(self) -> list[Group]:
+    def _own_controls(self) -> list[Control]:
         nested = len(self.scenes) > 1
-        own = [
+        return [
+            *self.menu,
+            Control(("z",), "Large text, for a projector", toggle(self, "large"), "Aa", self.large),
             Control(
                 ("f", "f11"), "Full screen", toggle(self, "full_screen"), "Full", self.full_screen
             ),
             Control(("?", "f1"), "List the controls", toggle(self, "helping"), "?"),
             Control(("escape",), "Go back" if nested else "Leave", self._escape, "Back" * nested),
         ]
-        return [*self.scenes[-1].controls(), own]
+
+    def _press(self, event: pygame.Event) -> None:
+        scene = self.scenes[-1]
+        is_text = scene.is_typing and event.key != pygame.K_ESCAPE
+        scene.handle(event)
+        if not is_text and self.scenes and self.scenes[-1] is scene:
+            control = control_for(event, self.all_controls())
+            if control and (control.repeats or event.key not in self._held):
+                control.action()
+        self._held.add(event.key)
+
+    def _close_help(self) -> None:
+        self.helping = False
+
+    def _turn_help_page(self) -> None:
+        self._help_page += 1
 
     def _click(self, event: pygame.Event) -> bool:
         if self.canvas:

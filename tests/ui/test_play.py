@@ -61,7 +61,7 @@ def test_a_tournament_ends_as_evaluation_does(viewer, champion, mutants):
     brains = {f"pupil {n}": Brain.of(champion.spec, mutants[-n]) for n in range(1, 30)}
     scene = viewer.open(Play(viewer.shell, brains, CHROME, seed=3))
     viewer.check_layout()
-    viewer.press("w", "w", "w", "w", "w")
+    viewer.press(*"ooooo")
     viewer.wait(7)
     frames = scene.game.course.state["frame"][0]
     expected = game.evaluate([brain.weights for brain in brains.values()], [3], frames)[:, 0]

@@ -126,7 +126,7 @@ class Play(Scene):
     def _watch(self) -> Control:
         label = f"Watch {self.watching:g}x" if self.watching else "Watch"
         return Control(
-            ("w",),
+            ("o",),
             "Once you are out, watch the others; again for faster",
             self._spectate,
             label,
