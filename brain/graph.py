@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from brain.errors import InputError, as_numbers, check_count, check_finite
 from brain.files import PathLike, naming, parse_document, read_text, write_document
-from brain.graph_layout import MAX_NODE_ID, Floats, Genomes, GraphLayout
+from brain.graph_layout import MAX_NODE_ID, Floats, Genomes, GraphLayout, Rows
 
 FORMAT, VERSION = "graph", 1
 
@@ -47,7 +47,9 @@ class Graph:
 
     def __init__(self, layout: GraphLayout, row: ArrayLike) -> None:
         self.layout = layout
-        self.row = layout.check_rows(check_finite("a graph", row, np.float32)[None])[0].copy()
+        self.row: Rows = layout.check_graphs(check_finite("a graph", row, np.float32)[None])[
+            0
+        ].copy()
         self.row.flags.writeable = False
         self.metadata: dict[str, Any] = {}
         self.genome = layout.unpack(self.row)

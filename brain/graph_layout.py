@@ -1,7 +1,7 @@
 """How graphs of different shapes fit in rows of one width, and how such rows are run."""
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
@@ -17,6 +17,7 @@ MAX_HIDDEN, MAX_WIDTH = 256, 2_000_000
 MAX_NODE_ID = 2**24  # float32 holds every whole number up to here
 BIAS = -1  # the id of a source whose value is always 1
 MEMORY_LIMIT = 1.0  # a loop carries at most this much either way, so that none can overflow
+_NO_GRAPH = "a row is not a graph of this layout: it holds a shape too, which only NEAT can vary"
 
 
 class Genomes(NamedTuple):
@@ -85,6 +86,14 @@ class GraphLayout:
         ran_before = np.minimum(np.arange(self.targets), self.max_hidden) + self.first_hidden
         return np.arange(self.sources) >= ran_before[:, None]
 
+    @lru_cache(maxsize=64)  # noqa: B019 - a layout is small
+    def open_places(self, count: int) -> NDArray[np.bool_]:
+        """Where a graph with so many hidden nodes can have genes."""
+        places = np.ones_like(self.loops) if self.recurrent else ~self.loops
+        places[count : self.max_hidden] = False
+        places[:, self.first_hidden + count : self.first_hidden + self.max_hidden] = False
+        return places
+
     def ids(self, hidden: NDArray[np.int64]) -> NDArray[np.int64]:
         """The id of each input, the bias, each hidden place and each output."""
         ids = np.empty((*hidden.shape[:-1], self.first_hidden + self.targets), np.int64)
@@ -116,12 +125,29 @@ class GraphLayout:
         hidden = np.zeros((count, self.max_hidden), np.int64)
         return self.pack(Genomes(hidden, weights, weights != 0))
 
-    def check_rows(self, rows: ArrayLike) -> Rows:
+    def check_graphs(self, rows: ArrayLike) -> Rows:
+        """Refuse rows that `pack` could not have made, such as those with noise added to them."""
+        checked = self._check_shape(rows)
+        for count in np.unique(checked[:, 0]).astype(int).tolist():
+            alike = checked[checked[:, 0] == count]
+            genes, ids = self._matrices(alike) != 0, alike[:, self.width - self.max_hidden :]
+            own = np.sort(ids[:, :count])
+            if (
+                (genes.any(axis=(0, 1)) & ~self.open_places(count)).any()
+                or (genes[:, 0] & genes[:, 1]).any()
+                or ids[:, count:].any()
+                or (own != own.clip(self.inputs + self.outputs, MAX_NODE_ID).round()).any()
+                or not np.diff(own).all()
+            ):
+                raise InputError(_NO_GRAPH)
+        return checked
+
+    def _check_shape(self, rows: ArrayLike) -> Rows:
         checked = check_finite("graphs", rows, np.float32)
         if checked.ndim != 2 or checked.shape[1] != self.width:
             raise InputError(f"graphs must be rows of {self.width}, not shape {checked.shape}")
-        if not np.isin(checked[:, 0], np.arange(self.max_hidden + 1)).all():
-            raise InputError("a graph's row must start with its number of hidden nodes")
+        if (checked[:, 0] != checked[:, 0].clip(0, self.max_hidden).round()).any():
+            raise InputError(_NO_GRAPH)
         return checked
 
     def new_memory(self, *shape: int) -> Floats:
@@ -140,7 +166,7 @@ class GraphLayout:
 
     def node_values(self, rows: ArrayLike, x: ArrayLike, memory: Floats | None = None) -> Floats:
         """As `predict_population`, but with a value for everything that `ids` lists."""
-        graphs, inputs = self.check_rows(rows), np.atleast_2d(check_finite("the input", x))
+        graphs, inputs = self._check_shape(rows), np.atleast_2d(check_finite("the input", x))
         if inputs.ndim > 3 or inputs.shape[-1] != self.inputs:
             raise InputError(f"an input must be {self.inputs} numbers, not shape {np.shape(x)}")
         if len(inputs) not in (1, len(graphs)):

@@ -1,11 +1,14 @@
-"""Mutations of a graph's shape. Each changes one genome in place, if there is room for it."""
+"""Mutations of graphs, made in place. Those of shape change one genome, if there is room."""
 
 import numpy as np
 from numpy.random import Generator
 from numpy.typing import NDArray
 
-from brain.graph_layout import MAX_NODE_ID, Genomes, GraphLayout
+from brain.errors import InputError, check_finite
+from brain.evolution.mutation import Mutation
+from brain.graph_layout import MAX_NODE_ID, Genomes, GraphLayout, Rows
 
+MAX_WEIGHT = 100.0
 NEW_WEIGHT = 0.5  # the deviation of a new link's weight
 NEW_BIAS = 0.1  # and of a new node's bias
 
@@ -24,12 +27,20 @@ class NodeIds:
         return self._given[source, target]
 
 
+def vary_weights(weights: Rows, mutation: Mutation, rng: Generator) -> Rows:
+    """Of many genomes. The mutation sees only the places at which one of them has a gene."""
+    places = weights.any(axis=0)
+    genes = np.ascontiguousarray(weights[:, places])
+    varied = check_finite("what the mutation returns", mutation(genes.copy(), rng), np.float32)
+    if varied.shape != genes.shape:
+        raise InputError(f"the mutation must return shape {genes.shape}, not {varied.shape}")
+    weights[:, places] = varied.clip(-MAX_WEIGHT, MAX_WEIGHT) * (genes != 0)
+    return weights
+
+
 def add_link(layout: GraphLayout, genome: Genomes, rng: Generator) -> None:
     """Join two nodes that are not joined. A disabled link comes back with its weight."""
-    count = np.count_nonzero(genome.hidden)
-    free = ~genome.enabled if layout.recurrent else ~(genome.enabled | layout.loops)
-    free[count : layout.max_hidden] = False
-    free[:, layout.first_hidden + count : layout.first_hidden + layout.max_hidden] = False
+    free = layout.open_places(int(np.count_nonzero(genome.hidden))) & ~genome.enabled
     if place := _any_of(free, rng):
         genome.weights[place] = genome.weights[place] or rng.normal(0, NEW_WEIGHT)
         genome.enabled[place] = True

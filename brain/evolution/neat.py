@@ -7,9 +7,9 @@ import numpy as np
 from numpy.random import Generator
 from numpy.typing import ArrayLike, NDArray
 
-from brain.errors import InputError, check_count, check_finite, check_number
+from brain.errors import check_count, check_number
 from brain.evolution.alignment import Alignment
-from brain.evolution.growth import NodeIds, add_link, add_node, disable_link
+from brain.evolution.growth import NodeIds, add_link, add_node, disable_link, vary_weights
 from brain.evolution.mutation import Gaussian, Mutation
 from brain.evolution.strategy import Fitness, Genes, Indices, Strategy, ranking
 from brain.graph_layout import Genomes, GraphLayout
@@ -18,7 +18,6 @@ FIRST_THRESHOLD, LEAST_THRESHOLD, THRESHOLD_STEP = 3.0, 0.3, 1.1
 PROTECTED_SPECIES = 2  # the best so many never die of stagnation
 SMALLEST_WITH_ELITE = 5
 OTHER_SPECIES_MATE = 0.001
-MAX_WEIGHT = 100.0
 
 
 class Neat(Strategy):
@@ -61,7 +60,7 @@ class Neat(Strategy):
         rng = np.random.default_rng(rng)
         if np.isscalar(initial):
             initial = layout.minimal(check_count("the population", initial, 2), rng)
-        super().__init__(layout.check_rows(initial), rng)
+        super().__init__(layout.check_graphs(initial), rng)
         self.layout = layout
         self.mutation = mutation or Gaussian(0.5, 0.8, spread=0.8)
         self.crossover = check_number("crossover", crossover, 0, 1)
@@ -74,7 +73,7 @@ class Neat(Strategy):
         self.elites = check_number("elites", elites, 0, 1)
 
         size = len(self._population)
-        self.mates, self.species = np.full(size, -1), np.zeros(size, np.int64)
+        self.species = np.zeros(size, np.int64)
         self.threshold = FIRST_THRESHOLD
         # Each member carries its species' best fitness, and the generations since that was set.
         self._records, self._stalled = np.full(size, -np.inf), np.zeros(size, np.int64)
@@ -130,7 +129,7 @@ class Neat(Strategy):
             return map(children.select, members[rng.random(len(members)) < chance])
 
         if len(members):
-            children.weights[members] = self._varied(children.weights[members], rng)
+            children.weights[members] = vary_weights(children.weights[members], self.mutation, rng)
         for genome in chosen(self.disable_link):
             disable_link(self.layout, genome, rng)
         new_ids = NodeIds(self._next_node)
@@ -140,20 +139,12 @@ class Neat(Strategy):
             add_link(self.layout, genome, rng)
         self._next_node = new_ids.next
 
-    def _varied(self, weights: Genes, rng: Generator) -> Genes:
-        """The mutation sees only the places at which some child has a gene."""
-        places = weights.any(axis=0)
-        genes = np.ascontiguousarray(weights[:, places])
-        varied = check_finite("what the mutation returns", self.mutation(genes.copy(), rng))
-        if varied.shape != genes.shape:
-            raise InputError(f"the mutation must return shape {genes.shape}, not {varied.shape}")
-        weights[:, places] = varied.clip(-MAX_WEIGHT, MAX_WEIGHT) * (genes != 0)
-        return weights
-
     def _speciate(self, children: Genomes, leaders: Genomes) -> Indices:
         """Each child joins the first leader that it is near, or else leads a new species."""
         size, old = len(children.hidden), len(leaders.hidden)
-        everyone = Genomes._make(map(np.concatenate, zip(children, leaders, strict=True)))
+        everyone = Genomes._make(
+            np.concatenate(both) for both in zip(children, leaders, strict=True)
+        )
         alignment, joined, number = Alignment(self.layout, everyone), np.full(size, -1), 0
         while (left := joined < 0).any():
             leader = size + number if number < old else int(left.argmax())

@@ -68,7 +68,12 @@ def _setting_flag(field: dataclasses.Field[Any]) -> Any:
     text = describe(field)
     if field.name in BOUNDS:  # a brain's own value may be the default
         text += f" [Chrome's: {field.default:g}]"
-    elif field.default not in (None, dataclasses.MISSING, DEFAULT_SENSORS, ()):
+    elif field.type is not bool and field.default not in (
+        None,
+        dataclasses.MISSING,
+        DEFAULT_SENSORS,
+        (),
+    ):
         listed = field.default if isinstance(field.default, tuple) else [field.default]
         text += f" [default: {','.join(map(str, listed))}]"
     described = Parameter(help=text, group="Game" if field.name in BOUNDS else "Settings")

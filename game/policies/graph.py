@@ -8,17 +8,89 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
+from brain.errors import InputError
 from brain.files import document_bytes, naming
-from brain.graph import Graph
+from brain.graph import Graph, Link, Node
+from brain.graph_layout import GraphLayout
 from brain.javascript import graph_to_javascript
 from game.engine.block import Memory
 from game.engine.inputs import Inputs
-from game.policies.graph_spec import GraphSpec
-from game.policies.interface import Policy, Wiring, choosing_javascript
+from game.engine.kernel import Weights
+from game.engine.lanes_code import LanesCode, first_largest
+from game.engine.vector import Vector
+from game.policies.graph_code import graph_outputs
+from game.policies.interface import EvolvableSpec, Policy, Wiring, choosing_javascript
 from game.policies.metadata import Metadata
+from game.world.rules import Rules
+from game.world.sensors import DEFAULT_SENSORS, check_sensors
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True)
+class GraphSpec(EvolvableSpec):
+    """Its parameters are a row of its `layout`, so one piece of code plays any graph."""
+
+    sensors: tuple[str, ...] = DEFAULT_SENSORS
+    recurrent: bool = False
+    activation: str = "leaky_relu"
+    output_activation: str = "linear"
+    max_hidden: int = GraphLayout.max_hidden
+
+    def __post_init__(self) -> None:
+        check_sensors(self.sensors)
+        _ = self.layout
+
+    @cached_property
+    def layout(self) -> GraphLayout:
+        activations = self.activation, self.output_activation
+        return GraphLayout(len(self.sensors), 3, self.recurrent, *activations, self.max_hidden)
+
+    @property
+    def parameter_count(self) -> int:
+        return self.layout.width
+
+    @property
+    def memory_size(self) -> int:
+        return self.layout.memory_size
+
+    def decide(self, lanes: LanesCode) -> Vector:
+        return first_largest(graph_outputs(self.layout, lanes))
+
+    def checked(self, weights: Weights) -> Weights:
+        return self.layout.check_graphs(weights)
+
+    def policy(self, weights: Weights, origin: dict[str, Any], rules: Rules) -> "GraphBrain":
+        return GraphBrain(self, weights, origin, rules)
+
+    def settings(self) -> dict[str, Any]:
+        return {"strategy": "neat", "recurrent": self.recurrent, "activation": self.activation}
+
+    def adopt(self, start: Policy, rng: np.random.Generator) -> Weights:
+        """New sensors have no links yet."""
+        if not isinstance(start, GraphBrain):
+            raise InputError(f"a neat run can start only from a graph, not from a {start.kind}")
+        old, graph = start.spec, start.graph
+        for name, is_kept in {
+            "sensors": set(old.sensors) <= set(self.sensors),
+            "activation": old.activation == self.activation or len(graph.nodes) == 3,
+            "output_activation": old.output_activation == self.output_activation,
+        }.items():
+            if not is_kept:
+                raise InputError(
+                    f"the graph to start from has {name} {getattr(old, name)}, but the run "
+                    f"{getattr(self, name)}; a run can only add sensors and allow loops"
+                )
+        added = max(len(self.sensors) - len(old.sensors), 0)
+        ids = {node.id: node.id + added for node in graph.nodes}
+        ids |= {len(old.sensors) + action: len(self.sensors) + action for action in range(3)}
+        for at, name in enumerate(old.sensors):
+            ids[at] = at if old.sensors == self.sensors else self.sensors.index(name)
+        nodes = [Node(ids[node.id], node.bias) for node in graph.nodes]
+        links = [Link(ids[k.source], ids[k.target], k.weight, k.enabled) for k in graph.links]
+        with naming("the graph to start from does not fit the run"):
+            return Graph.from_parts(self.layout, nodes, links).row
+
+
+@dataclass(frozen=True, eq=False, repr=False)
 class GraphBrain(Policy):
     kind = "graph"
 

@@ -22,12 +22,13 @@ if TYPE_CHECKING:
 
 MAX_DRILLS, MAX_DRILL_RUNS = 1000, 50_000_000
 MAX_SIGMA, MAX_SPREAD = 100, 3
+NEAT_SIGMA = 0.5  # a graph has few weights, and each has further to go
 
 IN_PYTHON = "python"  # stands for a fitness or strategy that was given as a Python object
 
 CHOICES = {
     "activation": ACTIVATIONS,
-    "strategy": ("genetic", "es", "hall-of-fame"),
+    "strategy": ("genetic", "es", "hall-of-fame", "neat"),
     "selection": ("truncation", "top-two", "tournament", "proportional"),
     "crossover": ("none", "layer-swap", "per-parameter"),
     "mutation": ("gaussian", "uniform"),
@@ -68,7 +69,7 @@ SHORTHANDS = {
 # These shape the population that a run has bred so far. The others may change as it goes.
 FIXED = (
     *("seed", "population", "sensors", "derive", "hidden", "activation", "init", "strategy"),
-    *("fitness", "hz", *BOUNDS),
+    *("recurrent", "fitness", "hz", *BOUNDS),
 )
 
 
@@ -94,15 +95,18 @@ class Settings:
     )
     sensors: tuple[str, ...] = _setting(DEFAULT_SENSORS, "What a brain is told.")
     derive: tuple[str, ...] = _setting((), "More sensors, each written as name = formula.")
-    hidden: tuple[int, ...] = _setting((8, 8), "Sizes of the hidden layers, as in 16,16, or none.")
+    hidden: tuple[int, ...] = _setting(
+        (8, 8), "Sizes of the hidden layers, as in 16,16, or none. Not for neat."
+    )
     activation: str = _setting("leaky_relu", "Of the hidden layers.")
     init: str = _setting("he", "How the first weights are drawn.")
     strategy: str = _setting("genetic", "How each generation leads to the next.")
+    recurrent: bool = _setting(False, "Let neat grow loops, which give a dino a memory.")
     selection: str = _setting("truncation", "How the genetic strategy picks parents.")
     crossover: str = _setting("none", "How the genetic strategy mixes them.")
     mutation: str = _setting("gaussian", "The genetic strategy's kind of noise.")
-    elites: float = _setting(0.05, "The share that the genetic strategy keeps unchanged.")
-    sigma: float = _setting(0.15, "Mutation strength.")
+    elites: float = _setting(0.05, "The share that genetic and neat keep unchanged.")
+    sigma: float = _setting(0.15, f"Mutation strength. With neat the default is {NEAT_SIGMA}.")
     rate: float = _setting(0.3, "The share of a child's weights that mutate.")
     spread: float = _setting(0.8, "How much Gaussian strength varies between children.")
     restart: int = _setting(
@@ -143,6 +147,8 @@ class Settings:
             check_number(name, getattr(self, name), 0, most)
         if self.strategy == "es" and not self.sigma:
             raise InputError("the es strategy needs a sigma above 0")
+        if self.recurrent and self.strategy != "neat":
+            raise InputError(f"recurrent needs the neat strategy, not {self.strategy}")
         screens(self.hz, self.rules)
         genes = self.population * self.spec.parameter_count
         check_count("population times weights a brain", genes, 1, MAX_GENES)
@@ -154,8 +160,17 @@ class Settings:
             self._with(change)
 
     @property
-    def spec(self) -> "MlpSpec":
-        from game.policies.mlp import MlpSpec  # here, or `dino --help` would wait for numba
+    def spec(self) -> "MlpSpec | Any":
+        """An `EvolvableSpec`: of graphs for neat, and otherwise that of `mlp_spec`."""
+        from game.policies.graph import GraphSpec  # here, or `dino --help` would wait for numba
+
+        if self.strategy == "neat":
+            return GraphSpec(self.sensors + self.derive, self.recurrent, self.activation)
+        return self.mlp_spec
+
+    @property
+    def mlp_spec(self) -> "MlpSpec":
+        from game.policies.mlp import MlpSpec
 
         return MlpSpec(self.sensors + self.derive, self.hidden, self.activation)
 
@@ -177,13 +192,15 @@ class Settings:
         values = spelt_out(values)
         for name in values:
             check_choice("setting", name, KEYS)
-        return convert(values, cls)
+        defaults = {"sigma": NEAT_SIGMA} if values.get("strategy") == "neat" else {}
+        return convert(defaults | values, cls)
 
     def values(self) -> dict[str, Any]:
         """What `from_values` needs to make these settings again."""
         values = {field.name: getattr(self, field.name) for field in dataclasses.fields(self)}
-        if not self.derive:
-            del values["derive"]
+        for name in ("derive", "recurrent"):
+            if not values[name]:
+                del values[name]
         return {name: value for name, value in values.items() if value is not None}
 
     def at(self, generation: int) -> Self:

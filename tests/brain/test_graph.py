@@ -122,3 +122,20 @@ def test_onnx_gives_the_same_outputs_unless_there_are_loops():
         assert_allclose(session.run(None, {"input": inputs})[0], graph.predict(inputs), atol=1e-4)
     with pytest.raises(InputError, match="loops"):
         to_onnx(next(graph for graph in grown(True) if graph.has_loops))
+
+
+@pytest.mark.parametrize("recurrent", [False, True])
+def test_a_row_with_noise_on_it_is_refused_or_saved_whole(recurrent):
+    graph, refused = grown(recurrent)[0], 0
+    for place in range(graph.layout.width):
+        row = graph.row.copy()
+        row[place] += 1
+        try:
+            changed = Graph(graph.layout, row)
+        except InputError:
+            refused += 1
+        else:
+            assert_array_equal(
+                Graph.from_parts(graph.layout, changed.nodes, changed.links).row, row
+            )
+    assert 0 < refused < graph.layout.width

@@ -15,8 +15,7 @@ from game.engine.batches import run_batch
 from game.engine.inputs import ahead, readings
 from game.engine.rollout import roll_out
 from game.engine.spec import Spec
-from game.policies.graph import GraphBrain
-from game.policies.graph_spec import GraphSpec
+from game.policies.graph import GraphBrain, GraphSpec
 from game.policies.interface import Policy, keys_on
 from game.policies.loading import kind_of, load_policy
 from game.policies.mlp import Brain, MlpSpec

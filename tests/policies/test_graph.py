@@ -7,12 +7,12 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
+import game
 from brain import Graph, GraphLayout
 from brain.evolution import Neat
 from brain.graph import Link, Node
 from game.engine.inputs import ahead, readings
-from game.policies.graph import GraphBrain
-from game.policies.graph_spec import GraphSpec
+from game.policies.graph import GraphBrain, GraphSpec
 from game.world.courses import Courses
 
 SPECS = [GraphSpec(), GraphSpec(recurrent=True), GraphSpec(("speed",), True, "sigmoid", "tanh", 3)]
@@ -89,3 +89,11 @@ def test_a_graph_for_another_task_is_described_but_not_played(dino):
     facts = dino("info", "xor.json", "--json").json()
     assert (facts["nodes"], facts["links"]) == (3, 2)
     assert "2 inputs and 1 outputs, not 6 sensors" in dino("eval", "xor.json").err
+
+
+def test_the_stored_graph_keeps_its_results(dino, data):
+    file = data / "formats-2/graph.json"
+    facts = dino("info", file, "--json").json()
+    assert [facts[name] for name in ("nodes", "hidden_nodes", "links", "loops")] == [14, 5, 25, 3]
+    outcomes = game.outcomes(game.load(file), range(4), 6000, 1)[0]
+    assert outcomes[["frames", "jumps"]].tolist() == [(6000, n) for n in (92, 93, 90, 90)]
