@@ -4,14 +4,15 @@ from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
-from brain.errors import InputError, check_count, check_number, whole_numbers
+from brain.errors import InputError, check_count, whole_numbers
 from game.cli.contestants import MAX_CONTESTANTS, brains_in, named_policies
-from game.cli.flags import GameFlags, Hz, Seed, Sensors, check_picture, whole
+from game.cli.filming import NO_FILM, FilmFlags, write_film
+from game.cli.flags import GameFlags, Hz, Seed, Sensors, whole
 from game.cli.output import Output
 from game.cli.paths import expanded
 from game.cli.windows import open_window
-from game.cli.writing import Force, reserved
-from game.limits import MAX_CLIP_SECONDS, MAX_TRACE_FRAMES
+from game.cli.writing import reserved
+from game.limits import MAX_TRACE_FRAMES
 from game.world.challenges import screens
 
 if TYPE_CHECKING:
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
     from game.ui.scenes.replay import Replay
 
 MAX_FILMED_STEPS = 5_000_000
+FILM_SECONDS = 12
 
 
 def replay(
@@ -29,9 +31,7 @@ def replay(
     hz: Hz = None,
     sensors: Sensors = None,
     start: Annotated[int, whole(1, MAX_TRACE_FRAMES)] = 1,
-    record: Path | None = None,
-    seconds: float = 12,
-    force: Force = False,
+    film: FilmFlags = NO_FILM,
     game: GameFlags = None,
 ) -> None:
     """Replay brains, or a trace, on a timeline.
@@ -42,12 +42,7 @@ def replay(
         seed: Chooses the course.
         frames: The length of the course.
         start: The frame to begin at.
-        record: Write a GIF instead of opening a window.
-        seconds: The length of that GIF.
     """
-    check_number("--seconds", seconds, 0.1, MAX_CLIP_SECONDS)
-    if record:
-        check_picture(record, (".gif",))
     found = expanded(sources, brains_in if generations is None else lambda folder: [folder])
     prepare = _preparation(found, generations, seed, frames, hz, sensors, game or {})
 
@@ -56,14 +51,21 @@ def replay(
         scene.seek(check_count("--start", start, 1, len(scene.rollout)) - 1)
         return scene
 
-    if record:
-        from game.ui import clip
-
-        with reserved(record, force):
-            pictures = clip.film(cued(), seconds, record).pictures
-        Output().say(f"Wrote {record}: {pictures} pictures, {record.stat().st_size / 1e6:.2f} MB")
+    if film.record:
+        camera, seconds = film.camera(film.record), film.seconds or FILM_SECONDS
+        with reserved(film.record, film.force):
+            scene = cued()
+            pictures = camera.pictures_of_replay(scene, seconds)
+            write_film(
+                film.record,
+                camera,
+                pictures,
+                lambda filmed: (f"frame {scene.at + 1:,}", filmed / seconds),
+                Output(),
+            )
     else:
-        open_window(lambda _: cued(), "; --record FILE.gif needs none")
+        film.check_unused()
+        open_window(lambda _: cued(), "; --record FILE needs none")
 
 
 def _preparation(

@@ -4,6 +4,7 @@ import math
 from typing import TYPE_CHECKING
 
 from brain.errors import InputError
+from game.cli.filming import NO_FILM, FilmFlags, film_evolution
 from game.cli.flags import SettingFlags, Switch
 from game.cli.output import Output, ending_with
 from game.cli.runs import NO_FLAGS, RunFlags, conclude
@@ -20,6 +21,7 @@ def watch(
     *,
     speed: str | None = None,
     exit_when_done: Switch = False,
+    film: FilmFlags = NO_FILM,
     flags: RunFlags = NO_FLAGS,
     settings: SettingFlags = None,
 ) -> None:
@@ -37,6 +39,10 @@ def watch(
     _, options = flags.file
     output, pace = Output(flags.json), _speed(speed or str(options.speed))
     exit_when_done |= options.exit_when_done
+    if film.record:
+        film_evolution(film.record, film, lambda: flags.open(settings), pace, output)
+        return
+    film.check_unused()
     runs = [flags.open(settings)]
     if not window.has_display():
         output.say("There is no display, so training runs without a window.")

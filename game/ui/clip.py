@@ -1,79 +1,93 @@
-"""A scene as an animated GIF. It needs no display."""
+"""A scene as a film. It needs no display, and the film's clock waits for the scene."""
 
 import base64
-import io
+import math
+import time
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from itertools import cycle, islice
 from pathlib import Path
-from typing import Any
+from tempfile import TemporaryDirectory
 
+import numpy as np
 import pygame
-from PIL import Image
 
-from brain.files import write_atomically
-from game.ui import theme
-from game.ui.canvas import Canvas
+from brain.files import check_folder
+from game.ui.encoders import Picture, Size, check_encoder, is_gif, write_gif, write_mp4
 from game.ui.scenes.replay import Replay
+from game.ui.shell import Shell
 
-SIZE = (960, 540)
-PICTURES_A_SECOND = 30
-_DELAYS_MS = (30, 30, 40)  # GIF counts in hundredths of a second
-_LAST_DELAY_MS = 1200
-_PALETTE_SAMPLES, _EXACT_COLOURS, _SPREAD_COLOURS = 12, 40, 80
+_WAIT_SECONDS = 0.005
+
+
+@dataclass(frozen=True)
+class Camera:
+    size: Size
+    fps: int
+    large: bool = False
+
+    @staticmethod
+    def default_for(path: Path) -> "Camera":
+        return Camera((960, 540), 30) if is_gif(path) else Camera((1280, 720), 60)
+
+    def pictures(
+        self, shell: Shell, seconds: float, is_over: Callable[[], bool], epilogue: float = 0
+    ) -> Iterator[Picture]:
+        """For `seconds`, or until `epilogue` seconds after the scene `is_over`."""
+        surface, tick = pygame.Surface(self.size), 1 / self.fps
+        shell.large = self.large
+        taken, wanted = 0, round(seconds * self.fps, 6)
+        while taken < wanted and shell.scenes:
+            if shell.scenes[-1].is_waiting:
+                time.sleep(_WAIT_SECONDS)
+            else:
+                shell.draw(surface, has_toolbar=False)
+                data = pygame.image.tobytes(surface, "RGBX")
+                yield np.frombuffer(data, np.uint8).reshape(surface.height, surface.width, 4)
+                taken += 1
+                if is_over():
+                    wanted = min(wanted, taken + math.ceil(epilogue * self.fps))
+            shell.update(tick)
+
+    def pictures_of_replay(self, scene: Replay, seconds: float) -> Iterator[Picture]:
+        """From where the scene stands."""
+        scene.stage.darkness = float(scene.rollout.course["night"][scene.at] > 0)
+        shell = Shell()
+        shell.push(scene)
+        return self.pictures(shell, seconds, lambda: scene.at == len(scene.rollout) - 1)
+
+    def write(self, path: Path, pictures: Iterator[Picture]) -> int:
+        """Returns their number. The file appears whole, or not at all."""
+        check_encoder(path)
+        check_folder(path)
+        encode = write_gif if is_gif(path) else write_mp4
+        with TemporaryDirectory(".tmp", ".", path.parent) as folder:
+            draft = Path(folder, "film")
+            count = encode(draft, pictures, self.size, self.fps)
+            draft.replace(path)
+        return count
 
 
 @dataclass(frozen=True, repr=False)
 class Clip:
     data: bytes
     pictures: int
+    is_gif: bool
 
     def __repr__(self) -> str:
         return f"<clip of {self.pictures} pictures, {len(self.data) / 1e6:.2f} MB>"
 
     def _repr_html_(self) -> str:
-        return f'<img src="data:image/gif;base64,{base64.b64encode(self.data).decode()}">'
+        data = base64.b64encode(self.data).decode()
+        if self.is_gif:
+            return f'<img src="data:image/gif;base64,{data}">'
+        return f'<video src="data:video/mp4;base64,{data}" controls width="960"></video>'
 
 
 def film(scene: Replay, seconds: float, path: Path | None) -> Clip:
-    """Record from where the scene stands."""
-    frames = [(scene.at, float(scene.rollout.course["night"][scene.at] > 0))]
-    scene.stage.darkness = frames[0][1]
-    while len(frames) < seconds * PICTURES_A_SECOND and scene.at < len(scene.rollout) - 1:
-        scene.update(1 / PICTURES_A_SECOND)
-        frames.append((scene.at, scene.stage.darkness))
-
-    # One palette for all, or still areas would shimmer and could not be left out of later pictures.
-    samples = frames[:: len(frames) // _PALETTE_SAMPLES + 1]
-    sheet = Image.new("RGB", (SIZE[0], SIZE[1] * len(samples)))
-    for number, frame in enumerate(samples):
-        sheet.paste(_picture(scene, *frame), (0, SIZE[1] * number))
-    palette = _palette(sheet)
-    pictures = (
-        _picture(scene, *frame).quantize(palette=palette, dither=Image.Dither.NONE)
-        for frame in frames
-    )
-    delays = [*islice(cycle(_DELAYS_MS), len(frames) - 1), _LAST_DELAY_MS]
-    file = io.BytesIO()
-    next(pictures).save(file, "GIF", save_all=True, append_images=pictures, duration=delays, loop=0)
-    if path:
-        write_atomically(path, file.getvalue())
-    return Clip(file.getvalue(), len(frames))
-
-
-def _palette(sheet: Image.Image) -> Image.Image:
-    """The commonest colours exactly, and a spread of others for the edges."""
-    counted: list[Any] = sorted(sheet.getcolors(1 << 24) or [], reverse=True)
-    spread = sheet.quantize(_SPREAD_COLOURS, Image.Quantize.MAXCOVERAGE)
-    exact = [channel for _, colour in counted[:_EXACT_COLOURS] for channel in colour]
-    spread.putpalette(exact + (spread.getpalette() or []))
-    return spread
-
-
-def _picture(scene: Replay, frame: int, darkness: float) -> Image.Image:
-    scene.seek(frame)
-    scene.stage.darkness = darkness
-    surface = pygame.Surface(SIZE)
-    surface.fill(theme.BACKGROUND)
-    canvas = Canvas(surface)
-    scene.draw(canvas, canvas.area)
-    return Image.frombytes("RGB", SIZE, pygame.image.tobytes(surface, "RGB"))
+    """Record from where the scene stands. With no path the clip is a GIF, and is not kept."""
+    if path is None:
+        with TemporaryDirectory() as folder:
+            return film(scene, seconds, Path(folder, "clip.gif"))
+    camera = Camera.default_for(path)
+    count = camera.write(path, camera.pictures_of_replay(scene, seconds))
+    return Clip(path.read_bytes(), count, is_gif(path))

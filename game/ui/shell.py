@@ -99,14 +99,16 @@ class Shell:
         if self.scenes and not self.helping:
             self.scenes[-1].update(seconds)
 
-    def draw(self, surface: Surface) -> None:
+    def draw(self, surface: Surface, has_toolbar: bool = True) -> None:
         surface.fill(theme.BACKGROUND)
         self.canvas = canvas = Canvas(
             surface, (-1, -1) if self.helping else self._mouse, large=self.large
         )
         toolbar, area = take_bottom(canvas.area, TOOLBAR_HEIGHT)
+        area = area if has_toolbar else canvas.area
         self.scenes[-1].draw(canvas, area)
-        draw_toolbar(canvas, toolbar, self.scenes[-1].controls(), self._own_controls())
+        if has_toolbar:
+            draw_toolbar(canvas, toolbar, self.scenes[-1].controls(), self._own_controls())
         if self.message:
             draw_message(canvas, area, self.message)
         if self.helping:

@@ -103,7 +103,7 @@ def test_eval_agrees_with_its_own_traces(dino, weak_file, unzip, clock):
         ("eval --courses 0", "--courses"),
         ("replay cut.json", "cut.json is damaged"),
         ("replay . --generations 3", "no generation 3"),
-        ("replay --record clip.mp4", ".gif"),
+        ("replay --record clip.avi", ".mp4 or .gif"),
         ("play missing.json", "missing.json"),
         ("teach", "no traces"),
         ("teach foreign.json", "not a trace"),
