@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from string import ascii_lowercase
 
 import pygame
 from pygame import FRect
@@ -12,6 +13,12 @@ from game.ui.canvas import Canvas
 TOOLBAR_HEIGHT = 36
 _BUTTON_GAP, _LEAST_GROUP_GAP, _GREATEST_GROUP_GAP = 4, 8, 40
 _KEY_NAMES = {"return": "Enter", "escape": "Esc"}
+_LATIN_BY_PLACE = dict(enumerate(ascii_lowercase, pygame.KSCAN_A)) | {
+    pygame.KSCAN_COMMA: ",",
+    pygame.KSCAN_PERIOD: ".",
+    pygame.KSCAN_LEFTBRACKET: "[",
+    pygame.KSCAN_RIGHTBRACKET: "]",
+}
 
 
 @dataclass(frozen=True)
@@ -45,7 +52,12 @@ Group = Sequence[Control | Readout]
 
 
 def control_for(event: pygame.Event, controls: Sequence[Control]) -> Control | None:
-    for key in (getattr(event, "unicode", "").lower(), pygame.key.name(event.key)):
+    """A key of another alphabet stands for the Latin one that shares its place."""
+    typed = getattr(event, "unicode", "").lower()
+    keys = [typed, pygame.key.name(event.key)]
+    if not typed.isascii() or event.key > pygame.K_DELETE:
+        keys.append(_LATIN_BY_PLACE.get(getattr(event, "scancode", 0), ""))
+    for key in keys:
         for control in controls:
             if key in control.keys:
                 return control

@@ -1,6 +1,9 @@
 """Three quiet sounds, made from notes. With no sound card there are none."""
 
-from contextlib import suppress
+import os
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 
 import numpy as np
 import pygame
@@ -17,13 +20,29 @@ class Sounds:
     def __init__(self) -> None:
         self.muted = False
         self._sounds: dict[str, pygame.mixer.Sound] = {}
-        with suppress(pygame.error, NotImplementedError):
+        with suppress(pygame.error, NotImplementedError), _without_alsa_errors():
             pygame.mixer.init(RATE, -16, 1, 256, allowedchanges=0)
             self._sounds = {name: pygame.mixer.Sound(buffer=_wave(TUNES[name])) for name in TUNES}
 
     def play(self, name: str) -> None:
         if name in self._sounds and not self.muted:
             self._sounds[name].play()
+
+
+@contextmanager
+def _without_alsa_errors() -> Iterator[None]:
+    """Linux's sound library writes straight to the terminal when it finds no card."""
+    if sys.platform != "linux":
+        yield
+        return
+    terminal, nowhere = os.dup(2), os.open(os.devnull, os.O_WRONLY)
+    os.dup2(nowhere, 2)
+    try:
+        yield
+    finally:
+        os.dup2(terminal, 2)
+        os.close(terminal)
+        os.close(nowhere)
 
 
 def _wave(notes: list[tuple[int, float]]) -> bytes:

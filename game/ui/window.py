@@ -22,6 +22,7 @@ def has_display() -> bool:
         *os.environ
     }:
         return False  # without asking SDL, whose search prints errors
+    os.environ.setdefault("SDL_WINDOWS_DPI_SCALING", "1")  # or Windows stretches a small picture
     try:
         pygame.display.init()
     except pygame.error:
@@ -37,7 +38,7 @@ def show(shell: Shell, after_picture: Callable[[], None] = lambda: None) -> None
     full_screen, last, drawn, due = False, time.perf_counter(), 0.0, time.perf_counter()
     try:
         while shell.scenes:
-            events = pygame.event.get()
+            events = [in_pixels(event, window) for event in pygame.event.get()]
             for event in events:
                 shell.handle(event)
             now = time.perf_counter()
@@ -60,6 +61,15 @@ def show(shell: Shell, after_picture: Callable[[], None] = lambda: None) -> None
         shell.quit()
 
 
+def in_pixels(event: pygame.Event, window: pygame.Window) -> pygame.Event:
+    """The mouse and the window's size come in points, which a dense screen gives several pixels."""
+    if event.type in (pygame.MOUSEMOTION, pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP):
+        density = window.get_surface().width / window.size[0]
+        for name in {"pos", "rel"} & event.dict.keys():
+            event.dict[name] = tuple(round(points * density) for points in event.dict[name])
+    return event
+
+
 def _open() -> pygame.Window:
     if pygame.display.get_driver() == "x11":  # by way of OpenGL a picture can take 3 ms longer
         os.environ.setdefault("SDL_FRAMEBUFFER_ACCELERATION", "0")
@@ -71,7 +81,7 @@ def _open() -> pygame.Window:
         max(round(need * zoom), least)
         for need, least in zip(LEAST_SIZE, SMALLEST_WINDOW, strict=True)
     ]
-    window = pygame.Window("dinoevo", size, resizable=True)
+    window = pygame.Window("dinoevo", size, resizable=True, allow_high_dpi=True)
     window.minimum_size = SMALLEST_WINDOW
     window.set_icon(sprite("jump", theme.ORANGE, 3))
     pygame.key.set_repeat(350, 35)

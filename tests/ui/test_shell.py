@@ -98,3 +98,14 @@ def test_a_dropped_file_is_handed_on(viewer):
     viewer.shell.on_drop = dropped.append
     viewer.shell.handle(pygame.Event(pygame.DROPFILE, file="class/Ada.json"))
     assert dropped == [Path("class/Ada.json")]
+
+
+@pytest.mark.parametrize(
+    ("typed", "key", "acts"), [("ф", 0x444, True), ("Ф", 0x444, True), ("q", pygame.K_q, False)]
+)
+def test_a_russian_key_acts_by_its_place_and_a_french_one_by_its_letter(viewer, typed, key, acts):
+    desk = viewer.open(Desk())
+    viewer.shell.handle(
+        pygame.Event(pygame.KEYDOWN, key=key, unicode=typed, scancode=pygame.KSCAN_A)
+    )
+    assert bool(desk.done) == acts
