@@ -1,7 +1,7 @@
 """How graphs of different shapes fit in rows of one width, and how such rows are run."""
 
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
@@ -86,13 +86,16 @@ class GraphLayout:
         ran_before = np.minimum(np.arange(self.targets), self.max_hidden) + self.first_hidden
         return np.arange(self.sources) >= ran_before[:, None]
 
-    @lru_cache(maxsize=64)  # noqa: B019 - a layout is small
-    def open_places(self, count: int) -> NDArray[np.bool_]:
-        """Where a graph with so many hidden nodes can have genes."""
-        places = np.ones_like(self.loops) if self.recurrent else ~self.loops
-        places[count : self.max_hidden] = False
-        places[:, self.first_hidden + count : self.first_hidden + self.max_hidden] = False
-        return places
+    def open_places(self, counts: NDArray[np.intp]) -> NDArray[np.bool_]:
+        """For each count of hidden nodes, the places at which such a graph can have genes."""
+        return self._nodes_needed <= counts.astype(np.int16)[:, None, None]
+
+    @cached_property
+    def _nodes_needed(self) -> NDArray[np.int16]:
+        needed = np.zeros(self.first_hidden + self.targets, np.int16)
+        needed[self.first_hidden : -self.outputs] = 1 + np.arange(self.max_hidden)
+        both = np.maximum.outer(needed[self.first_hidden :], needed[: self.sources])
+        return both if self.recurrent else np.where(self.loops, MAX_HIDDEN + 1, both)
 
     def ids(self, hidden: NDArray[np.int64]) -> NDArray[np.int64]:
         """The id of each input, the bias, each hidden place and each output."""
@@ -102,19 +105,22 @@ class GraphLayout:
         ids[..., -self.outputs :] = self.inputs + np.arange(self.outputs)
         return ids
 
+    def hidden_ids(self, rows: Rows) -> Rows:
+        return rows[..., self.width - self.max_hidden :]
+
     def unpack(self, rows: Rows) -> Genomes:
         enabled, disabled = np.moveaxis(self._matrices(rows), -3, 0)
-        hidden = rows[..., self.width - self.max_hidden :].astype(np.int64)
+        hidden = self.hidden_ids(rows).astype(np.int64)
         return Genomes(hidden, enabled + disabled, enabled != 0)
 
     def pack(self, genomes: Genomes) -> Rows:
         hidden, weights, enabled = genomes
         rows = np.empty((*hidden.shape[:-1], self.width), np.float32)
         rows[..., 0] = np.count_nonzero(hidden, axis=-1)
-        rows[..., self.width - self.max_hidden :] = hidden
+        self.hidden_ids(rows)[:] = hidden
         matrices = self._matrices(rows)
-        matrices[..., 0, :, :] = weights * enabled
-        matrices[..., 1, :, :] = weights - matrices[..., 0, :, :]
+        np.multiply(weights, enabled, out=matrices[..., 0, :, :])
+        np.multiply(weights, ~enabled, out=matrices[..., 1, :, :])
         return rows
 
     def minimal(self, count: int, rng: int | np.random.Generator | None = None) -> Rows:
@@ -128,18 +134,16 @@ class GraphLayout:
     def check_graphs(self, rows: ArrayLike) -> Rows:
         """Refuse rows that `pack` could not have made, such as those with noise added to them."""
         checked = self._check_shape(rows)
-        for count in np.unique(checked[:, 0]).astype(int).tolist():
-            alike = checked[checked[:, 0] == count]
-            genes, ids = self._matrices(alike) != 0, alike[:, self.width - self.max_hidden :]
-            own = np.sort(ids[:, :count])
-            if (
-                (genes.any(axis=(0, 1)) & ~self.open_places(count)).any()
-                or (genes[:, 0] & genes[:, 1]).any()
-                or ids[:, count:].any()
-                or (own != own.clip(self.inputs + self.outputs, MAX_NODE_ID).round()).any()
-                or not np.diff(own).all()
-            ):
-                raise InputError(_NO_GRAPH)
+        counts, ids = checked[:, 0].astype(np.intp), self.hidden_ids(checked)
+        enabled, disabled = np.moveaxis(self._matrices(checked != 0), 1, 0)
+        is_node, ordered = np.arange(self.max_hidden) < counts[:, None], np.sort(ids)
+        valid_ids = ids.clip(self.inputs + self.outputs, MAX_NODE_ID).round() * is_node
+        if (
+            ((enabled | disabled) & ~self.open_places(counts) | enabled & disabled).any()
+            or (ids != valid_ids).any()
+            or ordered[:, 1:][np.diff(ordered) == 0].any()
+        ):
+            raise InputError(_NO_GRAPH)
         return checked
 
     def _check_shape(self, rows: ArrayLike) -> Rows:
@@ -194,6 +198,6 @@ class GraphLayout:
         sums = sources @ weights[:, self.max_hidden :].mT
         values[..., -self.outputs :] = ELEMENTWISE[self.output_activation].value(sums)
 
-    def _matrices(self, rows: Rows) -> Rows:
+    def _matrices(self, rows: NDArray[Any]) -> NDArray[Any]:
         both = rows[..., 1 : self.width - self.max_hidden]
         return both.reshape(*rows.shape[:-1], 2, self.targets, self.sources, copy=False)

@@ -28,10 +28,11 @@ class Alignment:
         self._genomes = genomes
         self._places = np.flatnonzero(genomes.weights != 0)
         self._weights = genomes.weights.ravel()[self._places]
-        self._owners, targets, sources = np.unravel_index(self._places, genomes.weights.shape)
-        ids = layout.ids(genomes.hidden)
-        ends = ids[self._owners, sources], ids[self._owners, targets + layout.first_hidden]
-        known, self._innovations = np.unique(innovation(*ends), return_inverse=True)
+        ids, (_, targets, sources) = layout.ids(genomes.hidden), genomes.weights.shape
+        rows = self._places // sources
+        self._owners, ids_of_targets = rows // targets, ids[:, layout.first_hidden :].ravel()
+        numbers = innovation(ids[self._owners, self._places - rows * sources], ids_of_targets[rows])
+        known, self._innovations = np.unique(numbers, return_inverse=True)
         self._known = len(known)
         self._sizes = np.bincount(self._owners, minlength=len(ids))
         self._starts = self._sizes.cumsum() - self._sizes

@@ -1,30 +1,23 @@
-"""Mutations of graphs, made in place. Those of shape change one genome, if there is room."""
+"""Mutations of graphs, made in place. Those of shape skip the `members` that have no room."""
+
+import math
+from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.random import Generator
 from numpy.typing import NDArray
 
 from brain.errors import InputError, check_finite
+from brain.evolution.alignment import innovation
 from brain.evolution.mutation import Mutation
+from brain.evolution.strategy import Indices
 from brain.graph_layout import MAX_NODE_ID, Genomes, GraphLayout, Rows
+
+Places: TypeAlias = tuple[Indices, Indices, Indices]  # members, targets and sources
 
 MAX_WEIGHT = 100.0
 NEW_WEIGHT = 0.5  # the deviation of a new link's weight
 NEW_BIAS = 0.1  # and of a new node's bias
-
-
-class NodeIds:
-    """Ids for one generation's new nodes. All who split the same link get the same one."""
-
-    def __init__(self, first: int) -> None:
-        self.next = first
-        self._given: dict[tuple[int, int], int] = {}
-
-    def between(self, source: int, target: int) -> int:
-        if (source, target) not in self._given:
-            self._given[source, target] = self.next
-            self.next += 1
-        return self._given[source, target]
 
 
 def vary_weights(weights: Rows, mutation: Mutation, rng: Generator) -> Rows:
@@ -38,56 +31,74 @@ def vary_weights(weights: Rows, mutation: Mutation, rng: Generator) -> Rows:
     return weights
 
 
-def add_link(layout: GraphLayout, genome: Genomes, rng: Generator) -> None:
+def add_link(layout: GraphLayout, genomes: Genomes, members: Indices, rng: Generator) -> None:
     """Join two nodes that are not joined. A disabled link comes back with its weight."""
-    free = layout.open_places(int(np.count_nonzero(genome.hidden))) & ~genome.enabled
-    if place := _any_of(free, rng):
-        genome.weights[place] = genome.weights[place] or rng.normal(0, NEW_WEIGHT)
-        genome.enabled[place] = True
+    hidden, weights, enabled = genomes
+    free = layout.open_places(np.count_nonzero(hidden[members], axis=1)) & ~enabled[members]
+    places = _one_each(members, free, rng)
+    old = weights[places]
+    weights[places] = np.where(old != 0, old, rng.normal(0, NEW_WEIGHT, len(old)))
+    enabled[places] = True
 
 
-def disable_link(layout: GraphLayout, genome: Genomes, rng: Generator) -> None:
-    if place := _any_link(layout, genome, rng):
-        genome.enabled[place] = False
+def disable_link(layout: GraphLayout, genomes: Genomes, members: Indices, rng: Generator) -> None:
+    genomes.enabled[_one_link_each(layout, genomes, members, rng)] = False
 
 
-def add_node(layout: GraphLayout, genome: Genomes, rng: Generator, new_ids: NodeIds) -> None:
-    """Split a link: it is disabled, and a new node passes its signal on with its weight."""
-    hidden, weights, enabled = genome
-    count, first = int(np.count_nonzero(hidden)), layout.first_hidden
-    place = _any_link(layout, genome, rng)
-    if not place or count == layout.max_hidden or new_ids.next > MAX_NODE_ID:
-        return
-    target, source = place
-    ids = layout.ids(hidden)
-    hidden[count] = new_ids.between(ids[source], ids[first + target])
-    enabled[place] = False
-    bias = rng.normal(0, NEW_BIAS)
-    for new, weight in (
-        ((count, source), 1.0),
-        ((count, layout.inputs), bias),
-        ((target, first + count), weights[place]),
+def add_node(
+    layout: GraphLayout, genomes: Genomes, members: Indices, rng: Generator, next_id: int
+) -> int:
+    """Split a link: it is disabled, and a new node passes its signal on with its weight.
+
+    All who split the same link get the same node. Returns the next id that is still free.
+    """
+    (hidden, weights, enabled), first = genomes, layout.first_hidden
+    members = members[~hidden[members].all(axis=1)][: MAX_NODE_ID + 1 - next_id]
+    members, target, source = split = _one_link_each(layout, genomes, members, rng)
+    ids, new = layout.ids(hidden), np.count_nonzero(hidden[members], axis=1)
+    links = innovation(ids[members, source], ids[members, first + target])
+    distinct, numbers = np.unique(links, return_inverse=True)
+    hidden[members, new], enabled[split] = next_id + numbers, False
+    for places, weight in (
+        ((members, new, source), np.ones(len(members))),
+        ((members, new, layout.inputs), rng.normal(0, NEW_BIAS, len(members))),
+        ((members, target, first + new), weights[split]),
     ):
-        weights[new], enabled[new] = weight, True
+        weights[places], enabled[places] = weight, True
 
     # It runs before the target, and after the source unless the link was a loop.
-    earliest = 0 if layout.loops[place] else max(source - first + 1, 0)
-    position = int(rng.integers(earliest, min(target, count) + 1))
-    order = [*range(position), count, *range(position, count)]
-    hidden[: count + 1] = hidden[order]
-    for matrix in (weights, enabled):
-        matrix[: count + 1] = matrix[order]
-        matrix[:, first : first + count + 1] = matrix[:, first:][:, order]
+    earliest = np.where(layout.loops[target, source], 0, np.maximum(source - first + 1, 0))
+    positions = rng.integers(earliest, np.minimum(target, new) + 1)
+    for member, last, position in zip(members, new, positions, strict=True):
+        if position < last:
+            order = [last, *range(position, last)]
+            for nodes in (
+                hidden[member],
+                *_by_node(weights[member], first),
+                *_by_node(enabled[member], first),
+            ):
+                nodes[position : last + 1] = nodes[order]
+    return next_id + len(distinct)
 
 
-def _any_link(layout: GraphLayout, genome: Genomes, rng: Generator) -> tuple[int, int] | None:
-    links = genome.enabled.copy()
-    links[:, layout.inputs] = False  # the biases
-    return _any_of(links, rng)
+def _by_node(matrix: NDArray[Any], first_hidden: int) -> tuple[NDArray[Any], NDArray[Any]]:
+    """Views of the links into each hidden node, and of those out of it."""
+    return matrix, matrix.T[first_hidden:]
 
 
-def _any_of(places: NDArray[np.bool_], rng: Generator) -> tuple[int, int] | None:
-    (found,) = places.ravel().nonzero()
-    if not len(found):
-        return None
-    return divmod(int(found[rng.integers(len(found))]), len(places[0]))
+def _one_link_each(
+    layout: GraphLayout, genomes: Genomes, members: Indices, rng: Generator
+) -> Places:
+    links = genomes.enabled[members]
+    links[..., layout.inputs] = False  # the biases
+    return _one_each(members, links, rng)
+
+
+def _one_each(members: Indices, allowed: NDArray[np.bool_], rng: Generator) -> Places:
+    """A random one of each member's allowed places, for those who have any."""
+    found = np.flatnonzero(allowed)
+    bounds = found.searchsorted(np.arange(len(members) + 1) * math.prod(allowed.shape[1:]))
+    has_any = bounds[:-1] < bounds[1:]
+    chosen = found[rng.integers(bounds[:-1][has_any], bounds[1:][has_any])]
+    _, targets, sources = np.unravel_index(chosen, allowed.shape)
+    return members[has_any], targets, sources

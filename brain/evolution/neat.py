@@ -1,15 +1,12 @@
 """NEAT: evolution of a network's shape along with its weights (Stanley and Miikkulainen, 2002)."""
 
-import math
-from collections.abc import Iterator
-
 import numpy as np
 from numpy.random import Generator
 from numpy.typing import ArrayLike, NDArray
 
 from brain.errors import check_count, check_number
 from brain.evolution.alignment import Alignment
-from brain.evolution.growth import NodeIds, add_link, add_node, disable_link, vary_weights
+from brain.evolution.growth import add_link, add_node, disable_link, vary_weights
 from brain.evolution.mutation import Gaussian, Mutation
 from brain.evolution.strategy import Fitness, Genes, Indices, Strategy, ranking
 from brain.graph_layout import Genomes, GraphLayout
@@ -78,7 +75,8 @@ class Neat(Strategy):
         # Each member carries its species' best fitness, and the generations since that was set.
         self._records, self._stalled = np.full(size, -np.inf), np.zeros(size, np.int64)
         self._next_species = 1
-        self._next_node = int(layout.ids(layout.unpack(self._population).hidden).max()) + 1
+        last_output = layout.inputs + layout.outputs - 1
+        self._next_node = int(layout.hidden_ids(self._population).max(initial=last_output)) + 1
 
     def _breed(self, population: Genes, fitness: Fitness, rng: Generator) -> tuple[Genes, Indices]:
         order = ranking(fitness)
@@ -90,8 +88,7 @@ class Neat(Strategy):
         alive[ranking(fitness[leaders])[:PROTECTED_SPECIES]] = True
 
         counts = _offspring(fitness, groups, alive)
-        families = (self._pair(*pair, fitness, rng) for pair in zip(groups, counts, strict=True))
-        parents, mates, is_elite = map(np.concatenate, zip(*families, strict=True))
+        parents, mates, is_elite = self._pair(groups, counts, fitness, rng)
         genomes = self.layout.unpack(population)
         children = Alignment(self.layout, genomes).cross(parents, mates, rng)
         self._mutate(children, np.flatnonzero(~is_elite), rng)
@@ -109,35 +106,35 @@ class Neat(Strategy):
         return self.layout.pack(children), parents
 
     def _pair(
-        self, group: Indices, count: int, fitness: Fitness, rng: Generator
+        self, groups: list[Indices], counts: Indices, fitness: Fitness, rng: Generator
     ) -> tuple[Indices, Indices, NDArray[np.bool_]]:
-        """The fitter parent and the mate of a species' children, and which are its elites."""
-        pool = group[: max(1, math.ceil(self.survivors * len(group)))]
-        first, second = pool[rng.integers(len(pool), size=(2, count))]
-        strangers = rng.integers(len(fitness), size=count)
-        second = np.where(rng.random(count) < OTHER_SPECIES_MATE, strangers, second)
-        second = np.where(rng.random(count) < self.crossover, second, first)
+        """Each child's fitter parent and its mate, and whether it is an elite."""
+        ranked, sizes, total = np.concatenate(groups), np.array([*map(len, groups)]), len(fitness)
+        start, size, count = np.repeat([sizes.cumsum() - sizes, sizes, counts], counts, axis=1)
+        pool = np.maximum(np.ceil(self.survivors * size), 1).astype(np.intp)
+        first, second = ranked[start + rng.integers(pool, size=(2, total))]
+        strangers = rng.integers(total, size=total)
+        second = np.where(rng.random(total) < OTHER_SPECIES_MATE, strangers, second)
+        second = np.where(rng.random(total) < self.crossover, second, first)
         parents = np.where(fitness[second] > fitness[first], second, first)
         mates = np.where(first == second, -1, first + second - parents)
-        keeps_elites = count >= SMALLEST_WITH_ELITE or fitness[group[0]] == fitness.max()
-        elites = group[: math.ceil(self.elites * count) if keeps_elites else 0]
-        parents[: len(elites)], mates[: len(elites)] = elites, -1
-        return parents, mates, np.arange(count) < len(elites)
+
+        sibling = np.arange(total) - np.repeat(counts.cumsum() - counts, counts)
+        keeps_elites = (count >= SMALLEST_WITH_ELITE) | (fitness[ranked[start]] == fitness.max())
+        is_elite = keeps_elites & (sibling < np.minimum(self.elites * count, size))
+        parents[is_elite], mates[is_elite] = ranked[(start + sibling)[is_elite]], -1
+        return parents, mates, is_elite
 
     def _mutate(self, children: Genomes, members: Indices, rng: Generator) -> None:
-        def chosen(chance: float) -> Iterator[Genomes]:
-            return map(children.select, members[rng.random(len(members)) < chance])
+        def chosen(chance: float) -> Indices:
+            return members[rng.random(len(members)) < chance]
 
         if len(members):
             children.weights[members] = vary_weights(children.weights[members], self.mutation, rng)
-        for genome in chosen(self.disable_link):
-            disable_link(self.layout, genome, rng)
-        new_ids = NodeIds(self._next_node)
-        for genome in chosen(self.add_node):
-            add_node(self.layout, genome, rng, new_ids)
-        for genome in chosen(self.add_link):
-            add_link(self.layout, genome, rng)
-        self._next_node = new_ids.next
+        disable_link(self.layout, children, chosen(self.disable_link), rng)
+        splitters = chosen(self.add_node)
+        self._next_node = add_node(self.layout, children, splitters, rng, self._next_node)
+        add_link(self.layout, children, chosen(self.add_link), rng)
 
     def _speciate(self, children: Genomes, leaders: Genomes) -> Indices:
         """Each child joins the first leader that it is near, or else leads a new species."""

@@ -9,7 +9,7 @@ import pytest
 from numpy.testing import assert_array_equal
 
 from brain import Graph, InputError
-from brain.evolution.growth import NodeIds, add_link, add_node
+from brain.evolution.growth import add_link, add_node
 from brain.graph import Link, Node
 from game.engine.batches import run_batch
 from game.engine.inputs import ahead, readings
@@ -73,14 +73,12 @@ def graphs(rng, champion, recurrent=False):
     """Descendants of one that plays well, with anything from no hidden node to many."""
     spec = GraphSpec(recurrent=recurrent)
     nodes, links = [Node(6, -1), Node(7, -0.6), Node(8, 0.01)], [Link(0, 7, -10), Link(4, 7, 4)]
-    rows = []
-    for count in rng.integers(12, size=70):
-        genome = Graph.from_parts(spec.layout, nodes, links).genome
-        for node in range(count):
-            add_link(spec.layout, genome, rng)
-            add_node(spec.layout, genome, rng, NodeIds(9 + node))
-        rows.append(spec.layout.pack(genome))
-    return [GraphBrain(spec, row, {"note": "made up"}) for row in rows]
+    layout, counts = spec.layout, rng.integers(12, size=70)
+    genomes = layout.unpack(np.tile(Graph.from_parts(layout, nodes, links).row, (70, 1)))
+    for node in range(12):
+        add_link(layout, genomes, np.flatnonzero(node < counts), rng)
+        add_node(layout, genomes, np.flatnonzero(node < counts), rng, 9 + 70 * node)
+    return [GraphBrain(spec, row, {"note": "made up"}) for row in layout.pack(genomes)]
 
 
 def looped_graphs(rng, champion):

@@ -97,3 +97,9 @@ def test_the_stored_graph_keeps_its_results(dino, data):
     assert [facts[name] for name in ("nodes", "hidden_nodes", "links", "loops")] == [14, 5, 25, 3]
     outcomes = game.outcomes(game.load(file), range(4), 6000, 1)[0]
     assert outcomes[["frames", "jumps"]].tolist() == [(6000, n) for n in (92, 93, 90, 90)]
+
+
+def test_the_smallest_master_has_four_links_and_survives():
+    policy = game.load(Path(__file__).parents[2] / "examples/smallest.json")
+    assert len(policy.wiring.weights) == 4
+    assert game.report(policy, courses=64, hz="any", threads=1)["survived"] == 64

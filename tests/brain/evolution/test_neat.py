@@ -10,7 +10,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 from brain import Graph, GraphLayout, InputError
 from brain.evolution import Gaussian, Neat
 from brain.evolution.alignment import Alignment, innovation
-from brain.evolution.growth import NodeIds, add_link, add_node
+from brain.evolution.growth import add_link, add_node
 
 FAST_GROWTH = {"add_link": 0.8, "add_node": 0.5, "disable_link": 0.2}
 
@@ -113,7 +113,8 @@ def test_every_member_is_a_well_formed_graph(seed, recurrent):
 @any_seed_and_kind
 def test_splitting_a_link_keeps_the_function_but_for_the_new_bias(seed, recurrent):
     layout, rng = GraphLayout(2, 2, recurrent, "linear"), np.random.default_rng(seed)
-    genome = layout.unpack(layout.minimal(1, rng)[0])
+    genomes, only = layout.unpack(layout.minimal(1, rng)), np.array([0])
+    genome = genomes.select(0)
     inputs = rng.normal(size=(4, 2)) * 0.01
 
     def outputs():
@@ -122,10 +123,10 @@ def test_splitting_a_link_keeps_the_function_but_for_the_new_bias(seed, recurren
         return [graph.predict(x, memory) for x in inputs]
 
     for count in range(1, 6):
-        add_link(layout, genome, rng)
+        add_link(layout, genomes, only, rng)
         np.clip(genome.weights, -0.5, 0.5, out=genome.weights)
         before = outputs()
-        add_node(layout, genome, rng, NodeIds(3 + count))
+        add_node(layout, genomes, only, rng, 3 + count)
         assert np.count_nonzero(genome.hidden) == count
         assert_allclose(outputs(), before, atol=1e-12)
 
@@ -200,6 +201,22 @@ def test_stagnant_species_die_out_but_for_the_best_two():
         fitness[firsts] = np.array([1 + generation / 10, 2, 3, 4])[present]
         neat.tell(fitness)
     assert set(family()) == {0, 2, 3}
+
+
+@pytest.mark.parametrize(
+    "options",
+    [{"initial": 2}, {"elites": 1}, {"survivors": 0}, {"disable_link": 1}, {"stagnation": 1}],
+)
+@pytest.mark.parametrize("max_hidden", [0, 1])
+def test_extreme_settings_still_give_graphs(options, max_hidden):
+    layout = GraphLayout(1, 1, max_hidden=max_hidden)
+    neat = wander(Neat(layout, **{"initial": 12, "rng": 0} | options), 8)
+    assert len(layout.check_graphs(neat.ask())) == options.get("initial", 12)
+
+
+def test_graphs_with_no_genes_grow_some():
+    layout = GraphLayout(2, 1)
+    assert wander(Neat(layout, np.zeros((10, layout.width)), rng=0), 4).ask().any()
 
 
 @pytest.mark.parametrize(
