@@ -7,23 +7,26 @@ import numpy as np
 from gymnasium import spaces
 from numpy.typing import NDArray
 
-from brain.compiling import compiled, inlined
-from brain.errors import InputError
+from brain.errors import InputError, check_count
 from game.engine.block import LANES, aligned, block_layout
 from game.engine.codegen import block_sensor
-from game.engine.episodes import Beginnings, begin_all, begin_next, play_frame, read_sensors
+from game.engine.episodes import Beginnings, begin_all
 from game.engine.frame import Extras
+from game.env import pixels
+from game.env.bounds import input_bounds
+from game.env.stepping import BEGUN, CRASHED, NO_LIMIT, OUT_OF_TIME, step_all
+from game.evaluation.outcomes import outcomes_of
 from game.world.challenges import Hz, changed_rules, screens
-from game.world.courses import check_seeds
-from game.world.dino import ACTIONS
-from game.world.lanes import Record, Records
+from game.world.courses import Courses, check_seeds
+from game.world.dino import ACTIONS, DINO
+from game.world.lanes import Records
 from game.world.rules import CHROME
 from game.world.sensors import sensors_named
 
-Observations = NDArray[np.float32]
+Observations = NDArray[Any]
+Names = str | Sequence[str]
 
-RUNNING, CRASHED, OUT_OF_TIME, BEGUN = range(4)
-_BOUND = 10.0  # no input gets there, under any rules
+MAX_FRAME_SKIP = 1000
 
 
 def refuse_options(options: Mapping[str, Any] | None) -> None:
@@ -38,20 +41,35 @@ class EnvBatch:
     def __init__(
         self,
         count: int,
-        sensors: str | Sequence[str],
+        sensors: Names,
+        derive: Names,
         hz: Hz,
+        frame_skip: int,
+        outcomes: bool,
         game: Mapping[str, Any],
     ) -> None:
-        names, self.rules = sensors_named(sensors), changed_rules(CHROME, game)
-        self.observation_space = spaces.Box(-_BOUND, _BOUND, (len(names),), np.float32)
+        self.rules = changed_rules(CHROME, game)
+        self.screens = screens(hz, self.rules)
+        self.frame_skip = check_count("frame_skip", frame_skip, 1, MAX_FRAME_SKIP)
+        self._has_pixels = isinstance(sensors, str) and sensors.strip().lower() == "pixels"
+        self.observation_space: spaces.Space[Any]
+        if not self._has_pixels:
+            names = sensors_named(sensors, derive)
+            self.observation_space = spaces.Box(*input_bounds(names, self.screens, self.rules))
+        elif derive or self.rules.noise:
+            raise InputError("derive and noise act on sensors' inputs, and not on pixels")
+        else:
+            names, self.observation_space = ("speed",), spaces.Box(0, 255, pixels.PICTURE, np.uint8)
         self.action_space = spaces.Discrete(len(ACTIONS))
         lanes = 1 if count == 1 else LANES
-        self.blocks = aligned(block_layout(lanes), -(-count // lanes))
-        self.screens = screens(hz, self.rules)
+        self.blocks = aligned(block_layout(lanes), -(-count // lanes) + 1)
         self.beginnings = Beginnings.of(self.screens, self.rules)
-        self.shape, self._extras = (count, len(names)), Extras.of(names, self.rules, observed=False)
+        self._start = Courses.blanks(self.screens, self.rules)[:1]
+        self._shape = count, len(names)
+        extras = Extras.of(names, self.rules, observed=bool(outcomes))
+        self._fixed: Any = self.blocks, *self.beginnings, *extras[1:]
         self._sensor = block_sensor(names, lanes)
-        self.events = np.zeros(count, np.int8)  # what the last step brought each dino
+        self.events = np.zeros(count, np.int8)
         self.has_begun = False
 
     def reset(self, seeds: Sequence[int | None], rng: np.random.Generator) -> Observations:
@@ -62,7 +80,7 @@ class EnvBatch:
         checked = check_seeds(list(given.values()))
         if self.has_begun:
             self._begin_next()
-            chosen = self.blocks["courses"]["seed"].flatten()[: len(seeds)]
+            chosen = self.field("courses", "seed")
         else:
             chosen = rng.integers(2**63, size=len(seeds), dtype=np.uint64)
         chosen[list(given)] = checked
@@ -72,67 +90,45 @@ class EnvBatch:
 
     def _begin_next(self) -> Observations:
         self.events[:] = OUT_OF_TIME
-        return self.step(np.zeros(len(self.events), np.int64), 0)
+        return self.step(np.zeros(len(self.events), np.int64), 1)
 
-    def step(self, actions: NDArray[np.int64], limit: int) -> Observations:
-        """Play a frame, or with no actions only look. A dino that was done begins anew instead."""
-        seen = np.empty(self.shape, np.float32)
-        sensing = self._sensor.address, *self._extras
-        _step(self.blocks, *self.beginnings, *sensing, actions, limit, self.events, seen)
-        return seen
+    def step(self, actions: NDArray[np.int64], frames: int, limit: int = NO_LIMIT) -> Observations:
+        """Play `frames` frames, or with 0 only look. A dino that was done begins anew instead."""
+        seen = np.empty(self._shape, np.float32)
+        arguments: Any = (
+            *self._fixed,
+            self._sensor.address,
+            actions,
+            frames,
+            limit,
+            self.events,
+            seen,
+        )
+        step_all(*arguments)
+        if not self._has_pixels:
+            return seen
+        pictures = np.zeros((len(seen), *pixels.PICTURE), np.uint8)
+        pixels.draw(self.blocks, pictures)
+        return pictures
 
+    def field(self, part: str, name: str) -> NDArray[Any]:
+        """A copy of its value for each dino."""
+        return self.blocks[part][name].flatten()[: len(self.events)]
 
-@compiled
-def _step(
-    blocks: Records,
-    dino: Records,  # these five are `Beginnings`, which numba would be slower to take as a tuple
-    blanks: Records,
-    is_real: NDArray[np.bool_],
-    tape: NDArray[np.float64],
-    draws: NDArray[np.float64],
-    sensor: int,
-    further: bool,  # and these four are `Extras`
-    noisy_inputs: int,
-    late: bool,
-    observed: bool,
-    actions: NDArray[np.int64],
-    limit: int,
-    events: NDArray[np.int8],
-    seen: Observations,
-) -> None:
-    beginnings = Beginnings(dino, blanks, is_real, tape, draws)
-    extras = Extras(further, noisy_inputs, late, observed)
-    for number in range(len(blocks)):
-        block = blocks[number]
-        first = number * len(block.actions)
-        used = min(len(block.actions), len(events) - first)
-        if len(actions):
-            _play(block, beginnings, extras, actions[first:], limit, events[first:], used)
-        read_sensors(block, sensor, extras)
-        rows = seen[first:]
-        for column in range(seen.shape[1]):
-            for lane in range(used):
-                rows[lane, column] = block.inputs[column, lane]
+    def last_rewards(self) -> NDArray[np.int64]:
+        """For a dino that has just crashed, the frames that it survived in that step."""
+        return np.asarray((self.field("courses", "frame") - 1) % self.frame_skip)
 
+    def dinos(self) -> Records:
+        """Each dino's pose and its outcome so far."""
+        dinos, crashed = np.zeros(len(self.events), DINO), self.events & CRASHED != 0
+        for name in ("y", "airborne", "ducking", "jumps", "frames_ducked", "frames_airborne"):
+            dinos[name] = self.field("dinos", name)
+        dinos["crashed"], dinos["frames"] = crashed, self.field("courses", "frame") - crashed
+        before, after = self.field("frames", "ran_before"), self.field("courses", "distance")
+        dinos["distance"] = np.where(crashed, before, after)
+        return dinos
 
-@inlined
-def _play(
-    block: Record,
-    beginnings: Beginnings,
-    extras: Extras,
-    actions: NDArray[np.int64],
-    limit: int,
-    events: NDArray[np.int8],
-    used: int,
-) -> None:
-    for lane in range(used):
-        block.actions[lane] = actions[lane]
-    play_frame(block, beginnings.tape, beginnings.draws, extras)
-    for lane in range(used):
-        if events[lane] == CRASHED or events[lane] == OUT_OF_TIME:
-            begin_next(block, lane, beginnings)
-            events[lane] = BEGUN
-        elif block.crashes[lane]:
-            events[lane] = CRASHED
-        else:
-            events[lane] = OUT_OF_TIME if block.courses.frame[lane] == limit else RUNNING
+    def outcomes(self) -> dict[str, NDArray[Any]]:
+        outcomes = outcomes_of(self.dinos(), self._start)
+        return {name: outcomes[name] for name in outcomes.dtype.names or ()}

@@ -1,19 +1,23 @@
 """One dino."""
 
 import statistics
-from collections.abc import Sequence
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import gymnasium
 import numpy as np
 from gymnasium.error import InvalidAction, ResetNeeded
 
-from brain.errors import check_choice, check_count
-from game.env.batch import CRASHED, EnvBatch, Observations, refuse_options
+from brain.errors import InputError, check_choice, check_count
+from brain.files import PathLike
+from game.env.batch import EnvBatch, Names, Observations, refuse_options
+from game.env.stepping import CRASHED
+from game.evaluation.traces import trace_of, write_trace
+from game.limits import MAX_TRACE_FRAMES
+from game.policies.function import FunctionPolicy
 from game.world.challenges import Hz
 from game.world.clocks import refresh_rate
 from game.world.courses import Courses
-from game.world.dino import DINO
 from game.world.unfolding import COURSE
 
 if TYPE_CHECKING:
@@ -24,7 +28,7 @@ _ACTIONS = {code: np.array([code], np.int64) for code in range(3)}
 
 
 class DinoEnv(gymnasium.Env[Observations, Any]):
-    """Chrome's dino game, a frame to a step.
+    """Chrome's dino game. A step is one frame, or `frame_skip` frames with the same action.
 
     Actions are 0 idle, 1 jump and 2 duck; a key stays down while its action is repeated.
     An observation is the inputs of the `sensors`. The reward is 1 for each frame survived and 0
@@ -35,8 +39,11 @@ class DinoEnv(gymnasium.Env[Observations, Any]):
 
     Args:
         render_mode: human or rgb_array.
-        sensors: Names, as for `dino train --sensors`.
-        hz: A real screen's refresh rate, or mixed. Standard frames if left out.
+        sensors: Names, as for `dino train --sensors`; or "pixels", for a grey picture of the field.
+        derive: More sensors, each written as `name = formula`.
+        frame_skip: The frames in a step. A crash cuts the step short.
+        outcomes: Whether `info` holds the episode's outcome so far, as `game.outcomes` counts it.
+        hz: Screens, as for `dino train --hz`. Standard frames if left out.
         game: A `challenge`, or rule values and handicaps such as `top_speed` and `delay`.
     """
 
@@ -45,18 +52,22 @@ class DinoEnv(gymnasium.Env[Observations, Any]):
     def __init__(
         self,
         render_mode: str | None = None,
-        sensors: str | Sequence[str] = "default",
+        sensors: Names = "default",
         hz: Hz = None,
+        derive: Names = (),
+        frame_skip: int = 1,
+        outcomes: bool = False,
         **game: Any,
     ) -> None:
         if render_mode is not None:
             check_choice("render mode", render_mode, self.metadata["render_modes"])
-        self.render_mode, self._batch = render_mode, EnvBatch(1, sensors, hz, game)
+        self.render_mode, self._has_outcomes = render_mode, outcomes
+        self._batch = EnvBatch(1, sensors, derive, hz, frame_skip, outcomes, game)
         self.observation_space = self._batch.observation_space
         self.action_space = self._batch.action_space
-        rates = [*map(refresh_rate, self._batch.screens)]
-        self.metadata = self.metadata | {"render_fps": statistics.mode(rates)}
-        self._is_running = False
+        rate = statistics.mode(map(refresh_rate, self._batch.screens))
+        self.metadata = self.metadata | {"render_fps": rate / self._batch.frame_skip}
+        self._is_running, self._actions = False, bytearray()
         self._renderer: EnvRenderer | None = None
 
     def reset(
@@ -66,22 +77,47 @@ class DinoEnv(gymnasium.Env[Observations, Any]):
         if seed is not None:
             super().reset(seed=check_count("a seed", seed, 0, 2**64 - 1))
         seen, self._is_running = self._batch.reset([seed], self.np_random), True
+        self._actions.clear()
         if self.render_mode == "human":
             self.render()
-        return seen[0], {}
+        return seen[0], self._outcome() if self._has_outcomes else {}
 
     def step(self, action: Any) -> tuple[Observations, float, bool, bool, dict[str, Any]]:
         if not self._is_running:
             raise ResetNeeded("the dino has crashed or not yet begun: call reset")
         try:
-            code = _ACTIONS[action.__index__()]
+            codes = _ACTIONS[code := action.__index__()]
         except (KeyError, AttributeError, TypeError):
             raise InvalidAction(f"an action is 0, 1 or 2, not {action!r}") from None
-        seen, crashed = self._batch.step(code, 0), self._batch.events.item() == CRASHED
+        batch = self._batch
+        seen, crashed = batch.step(codes, batch.frame_skip), batch.events.item() == CRASHED
+        self._actions.append(code)
         self._is_running = not crashed
         if self.render_mode == "human":
             self.render()
-        return seen[0], 0.0 if crashed else 1.0, crashed, False, {}
+        reward = float(batch.last_rewards().item() if crashed else batch.frame_skip)
+        return seen[0], reward, crashed, False, self._outcome() if self._has_outcomes else {}
+
+    def _outcome(self) -> dict[str, Any]:
+        return {name: values.item() for name, values in self._batch.outcomes().items()}
+
+    def trace(self, path: PathLike | None = None) -> dict[str, Any]:
+        """The episode so far, as `game.simulate` gives it. `path` saves it for `dino replay`."""
+        if not self._actions:
+            raise ResetNeeded("a trace needs an episode with at least one step since its reset")
+        if path is not None and Path(path).suffix.lower() != ".gz":
+            raise InputError(f"a trace's name must end in .gz, as in episode.json.gz, not {path}")
+        batch = self._batch
+        frames = batch.field("courses", "frame").item()
+        check_count("the frames of a trace", frames, 1, MAX_TRACE_FRAMES)
+        course = Courses.from_seeds(batch.field("courses", "seed"), batch.screens, batch.rules)
+        # A trace holds the keys, which a delay makes later than the actions.
+        actions = iter(np.repeat(self._actions, batch.frame_skip)[:, None])
+        (keys,) = FunctionPolicy.of(lambda _: next(actions), "speed").start(course).keys(frames)
+        trace = trace_of(course, keys, "episode")
+        if path is not None:
+            write_trace(Path(path).expanduser(), trace)
+        return trace
 
     def render(self) -> Any:
         if self.render_mode is None:
@@ -90,10 +126,8 @@ class DinoEnv(gymnasium.Env[Observations, Any]):
 
         self._renderer = self._renderer or EnvRenderer()
         batch = self._batch
-        state, dinos = batch.blocks["courses"].view(COURSE), batch.blocks["dinos"].view(DINO).copy()
-        dinos["crashed"] = batch.events == CRASHED
-        dinos["frames"] = state["frame"] - dinos["crashed"]
-        self._renderer.draw(Courses(state, batch.beginnings.tape, rules=batch.rules), dinos)
+        state = batch.blocks["courses"][:1].view(COURSE)
+        self._renderer.draw(Courses(state, batch.beginnings.tape, rules=batch.rules), batch.dinos())
         if self.render_mode == "rgb_array":
             return self._renderer.pixels()
         self._renderer.show(self.metadata["render_fps"])

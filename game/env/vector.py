@@ -1,6 +1,5 @@
 """Many dinos, stepped side by side."""
 
-from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -10,7 +9,8 @@ from gymnasium.vector.utils import batch_space
 from numpy.typing import NDArray
 
 from brain.errors import InputError, check_count
-from game.env.batch import CRASHED, OUT_OF_TIME, RUNNING, EnvBatch, Observations, refuse_options
+from game.env.batch import EnvBatch, Names, Observations, refuse_options
+from game.env.stepping import NO_LIMIT, unpack_events
 from game.limits import MAX_COURSES
 from game.world.challenges import Hz
 
@@ -25,15 +25,19 @@ class DinoVectorEnv(VectorEnv[Observations, Any, NDArray[Any]]):
         num_envs: int = 1,
         max_episode_steps: int = 20_000,
         render_mode: None = None,
-        sensors: str | Sequence[str] = "default",
+        sensors: Names = "default",
         hz: Hz = None,
+        derive: Names = (),
+        frame_skip: int = 1,
+        outcomes: bool = False,
         **game: Any,
     ) -> None:
         if render_mode is not None:
             raise InputError('to render many environments, pass vectorization_mode="sync"')
         self.num_envs = check_count("num_envs", num_envs, 1, MAX_COURSES)
-        self._limit = check_count("max_episode_steps", max_episode_steps, 1, 2**62)
-        self._batch = EnvBatch(self.num_envs, sensors, hz, game)
+        steps = check_count("max_episode_steps", max_episode_steps, 1, NO_LIMIT)
+        self._batch = EnvBatch(self.num_envs, sensors, derive, hz, frame_skip, outcomes, game)
+        self._limit, self._has_outcomes = min(steps * self._batch.frame_skip, NO_LIMIT), outcomes
         self.single_observation_space = self._batch.observation_space
         self.single_action_space = self._batch.action_space
         self.observation_space = batch_space(self.single_observation_space, num_envs)
@@ -54,7 +58,7 @@ class DinoVectorEnv(VectorEnv[Observations, Any, NDArray[Any]]):
             seed = range(first, first + self.num_envs)
         if len(seeds := list(seed)) != self.num_envs:
             raise InputError(f"reset needs one seed or {self.num_envs} seeds, not {len(seeds)}")
-        return self._batch.reset(seeds, self.np_random), {}
+        return self._batch.reset(seeds, self.np_random), self._info()
 
     def step(
         self, actions: Any
@@ -67,12 +71,16 @@ class DinoVectorEnv(VectorEnv[Observations, Any, NDArray[Any]]):
         codes = np.ascontiguousarray(given, np.int64)
         if codes.view(np.uint64).max() > 2:
             raise InvalidAction("an action is 0, 1 or 2")
-        seen, events = self._batch.step(codes, self._limit), self._batch.events
-        truncated = events == OUT_OF_TIME
-        return (
-            seen,
-            ((events == RUNNING) | truncated).astype(np.float64),
-            events == CRASHED,
-            truncated,
-            {},
-        )
+        batch, frames = self._batch, self._batch.frame_skip
+        seen = batch.step(codes, frames, self._limit)
+        rewards, ends = np.empty(self.num_envs), np.empty((2, self.num_envs), bool)
+        unpack_events(batch.events, rewards, ends)
+        if frames > 1:
+            rewards = np.where(ends[0], batch.last_rewards(), frames * rewards)
+        return seen, rewards, ends[0], ends[1], self._info()
+
+    def _info(self) -> dict[str, Any]:
+        if not self._has_outcomes:
+            return {}
+        outcomes = self._batch.outcomes()
+        return outcomes | {f"_{name}": np.ones(self.num_envs, bool) for name in outcomes}

@@ -9,7 +9,7 @@ import pygame
 import pytest
 from gymnasium.error import InvalidAction, ResetNeeded
 from gymnasium.utils.env_checker import check_env
-from numpy.testing import assert_array_equal
+from numpy.testing import assert_array_equal, assert_equal
 
 import game
 from brain import InputError
@@ -18,10 +18,12 @@ from game.ui import canvas
 
 NAME = "game.env:Dino-v0"
 HARD = {"challenge": "human", "noise": 0.1, "hz": "mixed", "sensors": "default,next_distance"}
+RICH = HARD | {"frame_skip": 7, "outcomes": True, "derive": "gap = next_distance - distance"}
+PIXELS = {"sensors": "pixels", "frame_skip": 4}
 
 
 @pytest.mark.filterwarnings("error")
-@pytest.mark.parametrize("options", [{}, HARD])
+@pytest.mark.parametrize("options", [{}, RICH, PIXELS])
 def test_gymnasium_s_own_checks(options):
     check_env(gymnasium.make(NAME, **options).unwrapped)
 
@@ -41,7 +43,8 @@ def test_a_return_is_what_evaluate_counts(weak_file):
 
 
 @pytest.mark.parametrize(
-    ("count", "options"), [(1, {}), (35, {"max_episode_steps": 330}), (3, HARD)]
+    ("count", "options"),
+    [(1, {}), (35, {"max_episode_steps": 330}), (3, RICH), (2, PIXELS | {"max_episode_steps": 83})],
 )
 def test_the_vector_environment_agrees_with_single_ones(count, options):
     native = gymnasium.make_vec(NAME, count, **options)
@@ -55,6 +58,7 @@ def test_the_vector_environment_agrees_with_single_ones(count, options):
             ours, theirs = native.step(actions), singles.step(actions)
             for one, other in zip(ours[:4], theirs[:4], strict=True):
                 assert_array_equal(one, other, strict=True)
+            assert_equal(ours[4], theirs[4])
             endings += np.sum(ours[2:4], axis=1)
     assert endings[0] > 0
     assert (endings[1] > 0) == ("max_episode_steps" in options)
