@@ -7,6 +7,7 @@ from game.policies.mlp import Brain
 from game.ui import high_score
 from game.ui.scenes.play import Play
 from game.world.rules import CHROME
+from game.world.unfolding import score
 
 
 def test_keys_jump_hop_and_duck(viewer):
@@ -68,6 +69,15 @@ def test_a_tournament_ends_as_evaluation_does(viewer, champion, mutants):
     assert scene.game.dinos["frames"][1:].tolist() == expected.tolist()
     assert frames > 1000
     viewer.check_layout()
+
+
+def test_the_header_follows_the_race_once_the_player_is_out(viewer, champion):
+    scene = viewer.open(Play(viewer.shell, {"Ada": champion}, CHROME, seed=3))
+    viewer.press("o", "o", "o")
+    viewer.wait(6)
+    ahead = f"{score(scene.game.dinos['distance'][1]):05.0f}"
+    assert {"Your score", f"{scene.score:05}", ahead, "1 of 1"} <= viewer.look().keys()
+    assert int(ahead) > scene.score
 
 
 def test_mute(viewer):

@@ -92,13 +92,8 @@ class Play(Scene):
     def draw(self, canvas: Canvas, area: FRect) -> None:
         dinos = self.game.dinos
         header, stage = take_top(area, HEADER_HEIGHT, 8)
-        figures = [
-            ("Score", self._shown_score(), 1.0),
-            ("High score", f"{self.high_score:05}", 1.0),
-            ("Speed", f"{self.game.course.state['speed'][0]:.1f}", 5.0),
-        ]
-        draw_header(canvas, header, figures)
         followed = int(dinos["frames"].argmax()) if self.is_out and self.watching else YOU
+        draw_header(canvas, header, self._figures(followed))
         if self._rivals:
             table, stage = take_bottom(stage, 118 if len(dinos) <= 8 else 228)
             draw_race_table(canvas, table, self.names, dinos, followed)
@@ -117,6 +112,22 @@ class Play(Scene):
 
     def close(self) -> None:
         self._keep_run()
+
+    def _figures(self, followed: int) -> list[tuple[str, str, float]]:
+        dinos, speed = self.game.dinos, f"{self.game.course.state['speed'][0]:.1f}"
+        if followed == YOU:
+            return [
+                ("Score", self._shown_score(), 1.0),
+                ("High score", f"{self.high_score:05}", 1.0),
+                ("Speed", speed, 5.0),
+            ]
+        return [
+            ("Score", f"{score(dinos['distance'][followed]):05.0f}", 1.0),
+            ("Your score", f"{self.score:05}", 1.0),
+            ("Speed", speed, 1.0),
+            ("Still running", f"{(dinos['crashed'] == 0).sum()} of {len(dinos) - 1}", 1.3),
+            ("Furthest" if self.game.is_over else "Following", self.names[followed], 2.7),
+        ]
 
     @property
     def _again(self) -> Control:
