@@ -16,7 +16,9 @@ MAX_CONTESTANTS = 100
 
 def brains_in(folder: Path) -> list[Path]:
     """A run folder stands for its champion, and any other for the brains and runs in it."""
-    if (folder / BEST_FILE).exists():
+    from game.evaluation.entries import is_run_folder
+
+    if is_run_folder(folder):
         return [folder]
     return [
         path
