@@ -3,13 +3,19 @@
 from dataclasses import dataclass
 from functools import cached_property
 
+import numpy as np
+
 from brain.network import Floats
 from game.engine.block import Memory
 from game.engine.inputs import ahead, readings
+from game.engine.rollout import roll_out
 from game.engine.simulation import Simulation
 from game.policies.interface import Policy
 from game.world.courses import Courses
+from game.world.dino import new_dinos
 from game.world.lanes import Record, Records
+from game.world.shapes import FIELD_WIDTH, FLOOR, SHAPES
+from game.world.unfolding import FRAME
 
 
 @dataclass(frozen=True)
@@ -25,6 +31,19 @@ class Decision:
         """The next one of a dino on a simulation's one course."""
         dino, memory = simulation.dinos[index], simulation.memory[index]
         return cls(policy, ahead(simulation.courses), dino, memory, caption)
+
+    @classmethod
+    def facing(cls, policy: Policy, shape: int, caption: str = "") -> "Decision":
+        """That of a new dino on the ground, with one obstacle ahead."""
+        seen, obstacle = np.zeros(1, FRAME), SHAPES[shape]
+        seen["distance"] = seen["next_distance"] = FIELD_WIDTH
+        seen["speed"], seen["clearance"] = (
+            policy.rules.start_speed,
+            FLOOR - obstacle.y - obstacle.height,
+        )
+        seen["width"], seen["height"] = obstacle.width, obstacle.height
+        memory = np.zeros(policy.spec.memory_size, np.float32)
+        return cls(policy, seen, new_dinos(1)[0], memory, caption)
 
     @cached_property
     def inputs(self) -> Floats:
@@ -43,8 +62,8 @@ class Decision:
 
 
 def warm_up(policy: Policy) -> None:
-    """Compile what decisions need. Call it off the window's thread."""
+    """Compile what decisions and playbacks need. Call it off the window's thread."""
     simulation = policy.start(Courses.from_seeds([0], rules=policy.rules))
-    simulation.advance(1)
+    roll_out(new_dinos(1), simulation.courses.copy(), simulation.keys(1))
     decision = Decision.of(policy, simulation, 0, "")
     _ = decision.values, decision.action

@@ -1,5 +1,8 @@
 """Where the game's 600 by 150 field lies on the screen."""
 
+from copy import copy
+from typing import Self
+
 from pygame import FRect
 
 from game.ui.canvas import Canvas, Point
@@ -25,6 +28,13 @@ class Field:
         self.sky = self.tint((226, 240, 247), (20, 27, 56))
         self.ink = INK if darkness < 0.5 else (240, 243, 250)
         self.outline = INK if darkness < 0.5 else (190, 200, 225)
+
+    def placed(self, dot: int, origin: Point) -> Self:
+        """At another scale, with the field's x of 0 and its floor at `origin`."""
+        other = copy(self)
+        other.dot, other.zoom = dot, dot / 2 / self.canvas.scale
+        other._left, other._top = origin[0], origin[1] - FLOOR * other.zoom
+        return other
 
     def tint(self, day: Colour, night: Colour) -> Colour:
         return mix(day, night, round(self.darkness * 16) / 16)
@@ -54,4 +64,5 @@ class Field:
         rect = image.get_rect(bottomleft=(x - edge, y + edge))
         image.set_alpha(round(255 * opacity))
         canvas.surface.blit(image, rect)
+        image.set_alpha(255)
         return FRect(canvas.point(rect.topleft), canvas.point(rect.size))

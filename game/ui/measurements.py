@@ -3,6 +3,7 @@
 from game.engine.inputs import ahead
 from game.ui import theme
 from game.ui.canvas import Point
+from game.ui.decision import Decision
 from game.ui.field import Field
 from game.world.courses import Courses
 from game.world.lanes import Record
@@ -22,9 +23,13 @@ def draw_boxes(field: Field, course: Record, dino: Record) -> None:
             field.canvas.box(place, theme.VERMILION, outline=2)
 
 
-def draw_sensors(field: Field, course: Courses, dino: Record) -> None:
+def draw_sensors(
+    field: Field, course: Courses, dino: Record, decision: Decision | None = None
+) -> None:
+    """The labels give what the `decision` was made on, which at a crash is the frame before."""
     seen, dino_x = ahead(course)[0], course.state["dino_x"][0]
-    if (altitude := STANDING_Y - dino["y"]) > 0:
+    distance, y = (decision.seen[0] if decision else seen)["distance"], dino["y"]
+    if (altitude := STANDING_Y - y) > 0:
         foot = FLOOR - altitude
         _ruler(field, (dino_x + 50, foot), (dino_x + 50, FLOOR))
         if altitude > 16 and seen["distance"] > 56 + 110 / field.zoom:
@@ -40,7 +45,7 @@ def draw_sensors(field: Field, course: Courses, dino: Record) -> None:
         if seen["distance"] * field.zoom > 120
         else max(left, dino_x) + 56 / field.zoom
     )
-    _label(field, f"distance {seen['distance']:.0f}", (middle, FLOOR + 8), "center")
+    _label(field, f"distance {distance:.0f}", (middle, FLOOR + 8), "center")
     _ruler(field, (left, top - 6), (right, top - 6))
     _ruler(field, (right + 6, top), (right + 6, bottom))
     if seen["clearance"]:
@@ -54,7 +59,8 @@ def draw_sensors(field: Field, course: Courses, dino: Record) -> None:
 
 
 def _colour(field: Field) -> theme.Colour:
-    return field.tint((0, 90, 150), theme.SKY)
+    """It changes at once, as the ink does: halfway between the two, a label could not be read."""
+    return (0, 90, 150) if field.darkness < 0.5 else theme.SKY
 
 
 def _ruler(field: Field, start: Point, end: Point) -> None:
@@ -66,4 +72,5 @@ def _ruler(field: Field, start: Point, end: Point) -> None:
 
 
 def _label(field: Field, text: str, at: Point, anchor: str) -> None:
-    field.canvas.tag(text, field.at(*at), field.sky, _colour(field), anchor)
+    ink = theme.WHITE if field.darkness < 0.5 else theme.BACKGROUND
+    field.canvas.tag(text, field.at(*at), ink, _colour(field), anchor)

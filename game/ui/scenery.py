@@ -10,6 +10,7 @@ from game.ui.field import Field
 from game.world.lanes import Record
 
 HORIZON = 132
+SAND = (240, 224, 188), (47, 48, 72)  # by day and by night
 
 
 def draw(field: Field, course: Record) -> None:
@@ -31,7 +32,7 @@ def draw(field: Field, course: Record) -> None:
 
     top = field.at(0, HORIZON)[1]
     sand = FRect(field.rect.left, top, field.rect.width, field.rect.bottom - top)
-    canvas.box(sand, field.tint((240, 224, 188), (47, 48, 72)))
+    canvas.box(sand, field.tint(*SAND))
     grit = field.tint((200, 174, 126), (84, 86, 118))
     canvas.box(FRect(sand.topleft, (sand.width, 2 * field.zoom)), grit)
     for x, (depth, length, _) in _scatter(field, "pebbles", 23, travelled):

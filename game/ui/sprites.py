@@ -4,8 +4,9 @@ from functools import cache, lru_cache
 from importlib.resources import files
 
 import pygame
-from pygame import Surface
+from pygame import FRect, Surface
 
+from game.ui.canvas import Canvas, Point
 from game.ui.theme import WHITE, Colour, mix
 
 INK: Colour = (24, 28, 40)
@@ -29,6 +30,7 @@ def art() -> dict[str, list[str]]:
         "jump": body + parts["legs-jump"],
         "crash": stunned + body[len(eye) :] + parts["legs-jump"],
     }
+    poses["fallen"] = poses["crash"][::-1]
     for step in ("1", "2"):
         poses[f"run-{step}"] = body + parts[f"legs-{step}"]
         poses[f"duck-{step}"] = parts["ducking"] + parts[f"legs-{step}"][2:]
@@ -40,7 +42,7 @@ def rim(dot: int) -> int:
     return max(1, dot // 3)
 
 
-@lru_cache(maxsize=512)
+@lru_cache(maxsize=1024)
 def sprite(name: str, colour: Colour, dot: int, outline: Colour | None = INK) -> Surface:
     palette = {"b": colour, "l": mix(colour, WHITE, 0.45), "d": mix(colour, INK, 0.35)}
     palette |= {"w": WHITE, "k": INK, "f": _BLOSSOM}
@@ -58,3 +60,15 @@ def sprite(name: str, colour: Colour, dot: int, outline: Colour | None = INK) ->
     for rect, shade in dots:
         image.fill(shade, rect)
     return image
+
+
+def put_sprite(
+    canvas: Canvas, name: str, colour: Colour, feet: Point, size: float, opacity: float = 1
+) -> FRect:
+    """Off the field, standing on `feet`. A dot is as near to `size` units as whole pixels allow."""
+    image = sprite(name, colour, max(1, int(size * canvas.scale + 0.4)), INK)
+    rect = image.get_rect(midbottom=(round(feet[0] * canvas.scale), round(feet[1] * canvas.scale)))
+    image.set_alpha(round(255 * opacity))
+    canvas.surface.blit(image, rect)
+    image.set_alpha(255)
+    return FRect(canvas.point(rect.topleft), canvas.point(rect.size))

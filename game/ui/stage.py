@@ -1,6 +1,6 @@
 """The field: scenery, obstacles and dinos, with collision boxes and sensors on request."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import partial
 
@@ -12,20 +12,21 @@ from pygame import FRect
 from game.ui import scenery, theme
 from game.ui.canvas import RADIUS, Canvas
 from game.ui.controls import Control
+from game.ui.decision import Decision
 from game.ui.field import Field
+from game.ui.handicaps import draw_fog, draw_misreading, draw_rules
 from game.ui.measurements import draw_boxes, draw_sensors
 from game.ui.shell import toggle
 from game.ui.sprites import BIRD_COLOUR, CACTUS_COLOUR
 from game.world.courses import Courses
 from game.world.lanes import Record, Records
-from game.world.rules import CHROME
-from game.world.shapes import BIRD, SHAPES, SMALL_CACTUS
+from game.world.shapes import BIRD, FLOOR, SHAPES, SMALL_CACTUS
 
 CROWD = 20
 FADE_FRAMES = 24
 DUSK_SECONDS = 0.6
 _RUN_MS, _DUCK_MS, _WING_MS = 1000 / 12, 1000 / 8, 1000 / 6
-_DINO_HEIGHT = 47
+DINO_HEIGHT = 47
 
 
 @dataclass(frozen=True)
@@ -35,6 +36,7 @@ class Moment:
     colours: NDArray[np.intp]  # indices into FAMILY_COLOURS
     followed: int
     name: str = ""  # of the one followed
+    decision: Decision | None = None  # the one that a brain panel shows beside the stage
 
 
 class Stage:
@@ -73,25 +75,29 @@ class Stage:
             place = _draw_dino(field, moment, index)
             if follow and not moment.dinos["crashed"][index]:
                 canvas.clickable(place.clip(rect), partial(follow, index))
-        followed = moment.dinos[moment.followed]
-        is_present = _age(course, followed) <= 0
-        _draw_tag(field, course, followed, moment.name if is_present else "")
-        _draw_obstacles(field, course)
-        if is_present:
-            if self.boxes:
-                draw_boxes(field, course, followed)
-            if self.sensors:
-                draw_sensors(field, moment.course, followed)
-        if moment.course.rules != CHROME:
-            corner, room = (rect.right - 14, rect.top + 16), rect.width - 28
-            canvas.text(str(moment.course.rules), corner, theme.SMALL, field.ink, "midright", room)
-        canvas.surface.set_clip(None)
-        _round_corners(canvas, rect)
+        draw_obstacles(field, course, zip(course["figure"], course["x"], strict=True))
+        self.finish(field, moment)
         return field
 
+    def finish(self, field: Field, moment: Moment) -> None:
+        """Draw all that lies over the dinos and obstacles, and lift the canvas's clip."""
+        canvas, course, followed = field.canvas, moment.course, moment.dinos[moment.followed]
+        draw_fog(field, course)
+        if _age(course.state[0], followed) <= 0:
+            if self.boxes:
+                draw_boxes(field, course.state[0], followed)
+            if self.sensors:
+                draw_misreading(field, course, moment.decision)
+                draw_sensors(field, course, followed, moment.decision)
+            _draw_tag(field, course.state[0], moment.name)
+        draw_rules(field, course, moment.decision)
+        canvas.surface.set_clip(None)
+        round_corners(canvas, field.rect)
 
-def _draw_obstacles(field: Field, course: Record) -> None:
-    for figure, x in zip(course["figure"], course["x"], strict=True):
+
+def draw_obstacles(field: Field, course: Record, obstacles: Iterable[tuple[float, float]]) -> None:
+    """Each is a figure and its x."""
+    for figure, x in obstacles:
         if figure < 0:
             continue
         shape = SHAPES[int(figure)]
@@ -123,35 +129,43 @@ def _visible(moment: Moment) -> list[int]:
     return [*others, moment.followed] if age[moment.followed] < FADE_FRAMES else others
 
 
+def poses(course: Record, beat: int = 0) -> tuple[str, str, str, str]:
+    """The sprites of the moment, in the order of `pose_numbers`."""
+    run, duck = ((_beat(course, period) + beat) % 2 + 1 for period in (_RUN_MS, _DUCK_MS))
+    return f"run-{run}", "jump", f"duck-{duck}", "crash"
+
+
+def pose_numbers(dinos: Records | Record) -> NDArray[np.intp]:
+    return np.where(dinos["crashed"], 3, np.where(dinos["ducking"], 2, dinos["airborne"]))
+
+
 def _draw_dino(field: Field, moment: Moment, index: int) -> FRect:
     course, dino = moment.course.state[0], moment.dinos[index]
-    if dino["crashed"]:
-        pose = "crash"
-    elif dino["ducking"]:
-        pose = f"duck-{_beat(course, _DUCK_MS)}"
-    else:
-        pose = "jump" if dino["airborne"] else f"run-{_beat(course, _RUN_MS)}"
+    pose = poses(course)[pose_numbers(dino)]
     crowd_opacity = 0.45 if len(moment.dinos) > CROWD else 0.7
     age, is_followed = _age(course, dino), index == moment.followed
     opacity = (1 if is_followed else crowd_opacity) * (1 - age / FADE_FRAMES)
     # The dead drift back more slowly than the ground, or they would be gone before they were seen.
     x = course["dino_x"] - 2 * age
     colour = theme.family_colour(moment.colours[index])
-    return field.put(pose, colour, x, dino["y"] + _DINO_HEIGHT, field.outline, opacity)
+    return field.put(pose, colour, x, dino["y"] + DINO_HEIGHT, field.outline, opacity)
 
 
-def _draw_tag(field: Field, course: Record, dino: Record, name: str) -> None:
+def _draw_tag(field: Field, course: Record, name: str) -> None:
+    """It lies on the ground below the dino's place, where it can hide nothing."""
     if name:
-        x, y = field.at(course["dino_x"] + 30, dino["y"] + 18 * dino["ducking"] - 3)
-        base = field.canvas.tag(name, (x, y - 5), field.sky, field.ink, "midbottom").bottom - 1
-        field.canvas.polygon([(x - 5, base), (x + 5, base), (x, base + 6)], field.ink)
+        x, y = field.at(course["dino_x"] + 16, FLOOR + 8)
+        paper = field.ink
+        ink = theme.WHITE if field.darkness < 0.5 else theme.BACKGROUND
+        top = field.canvas.tag(name, (x, y + 12), ink, paper, "midtop").top + 1
+        field.canvas.polygon([(x - 5, top), (x + 5, top), (x, top - 6)], paper)
 
 
 def _beat(course: Record, period_ms: float) -> int:
     return int(course["clock"] / period_ms) % 2 + 1
 
 
-def _round_corners(canvas: Canvas, rect: FRect) -> None:
+def round_corners(canvas: Canvas, rect: FRect) -> None:
     edge = round(4 * canvas.scale)
     frame = canvas.pixels(rect).inflate(2 * edge, 2 * edge)
     pygame.draw.rect(

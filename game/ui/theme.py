@@ -1,4 +1,4 @@
-"""Colours and text sizes. The hues are Okabe and Ito's, made for colour-blind viewers."""
+"""Colours and text sizes. The named hues are Okabe and Ito's, made for colour-blind viewers."""
 
 from typing import TypeAlias
 
@@ -23,9 +23,11 @@ PINK: Colour = (204, 121, 167)
 ACCENT = SKY
 POSITIVE, NEGATIVE = SKY, ORANGE
 ACTION_COLOURS = ((84, 97, 125), YELLOW, PINK)  # idle, jump, duck
-FAMILY_COLOURS = (ORANGE, SKY, PINK, BLUE, VERMILION, YELLOW, GREEN)
+PASS, FAIL = (64, 200, 140), (240, 110, 80)
+_MORE_HUES = ((150, 120, 235), (120, 220, 205), (170, 200, 80), (250, 180, 160), (165, 120, 80))
+FAMILY_COLOURS = (ORANGE, SKY, PINK, BLUE, VERMILION, YELLOW, GREEN, *_MORE_HUES)
 
-SMALL, NORMAL, LARGE = 14, 16, 26
+SMALL, NORMAL, CAPTION, LARGE = 14, 16, 18, 26
 
 
 def family_colour(family: int) -> Colour:

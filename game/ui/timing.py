@@ -22,3 +22,9 @@ def faster(speed: float) -> float:
 
 def slower(speed: float) -> float:
     return SPEEDS[max(bisect_left(SPEEDS, speed) - 1, 0)]
+
+
+def phase(progress: float, start: float, end: float) -> float:
+    """From 0 to 1 while `progress` goes from `start` to `end`, gently at first and at last."""
+    share = min(max((progress - start) / (end - start), 0.0), 1.0)
+    return share * share * (3 - 2 * share)

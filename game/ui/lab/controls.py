@@ -10,6 +10,10 @@ from game.ui.timing import SPEEDS, faster, slower
 
 SIGMAS = (0.01, 0.02, 0.04, 0.06, 0.1, 0.15, 0.25, 0.4, 0.6, 1.0, 2.0)
 RATES = (0.0, 0.02, 0.05, 0.1, 0.2, 0.3, 0.4, 0.6, 0.8, 1.0)
+HINTS = {
+    "sigma": "Mutation strength: how far a child's weights may stray from its parent's.",
+    "rate": "Mutation rate: the share of a child's weights that mutate at all.",
+}
 
 
 def time_controls(session: Session, step: Callable[[], None]) -> list[Group]:
@@ -25,15 +29,19 @@ def time_controls(session: Session, step: Callable[[], None]) -> list[Group]:
             Control(
                 ("space", "p"), "Pause or go on", toggle(session, "paused"), "Pause", session.paused
             ),
-            Control(("right", "."), "Step one frame", step, "Step", repeats=True),
+            Control(("right", "."), "Step a little way on", step, "Step", repeats=True),
         ],
         [
             Control(("-",), "Slower", set_speed(down), "\N{MINUS SIGN}"),
-            Readout("max" if is_max else f"{session.pace:.0f}x", "000x"),
+            Readout(
+                "max" if is_max else f"{session.pace:.0f}x",
+                "000x",
+                "How many times faster than the real game",
+            ),
             Control(("+", "="), "Faster", set_speed(up), "+"),
             Control(
                 ("a",),
-                "Automatic speed",
+                "Automatic speed: slow for what is new",
                 set_speed(1 if speed == "auto" else "auto"),
                 "Auto",
                 speed == "auto",
@@ -41,6 +49,7 @@ def time_controls(session: Session, step: Callable[[], None]) -> list[Group]:
             Control(("x",), "Maximum speed", set_speed(1 if is_max else MAX), "Max", is_max),
         ],
         [
+            Control(("tab", "return"), "Go to the next act", session.next_act),
             Control(("n",), "Skip this generation", partial(session.skip, 1), "Skip"),
             Control(("t",), "Skip ten generations", partial(session.skip, 10), "+10"),
         ],
@@ -48,7 +57,7 @@ def time_controls(session: Session, step: Callable[[], None]) -> list[Group]:
 
 
 def mutation_controls(session: Session) -> list[Group]:
-    settings = session.settings.at(session.generation + 1)
+    settings = session.settings.at(session.first_open_generation)
 
     def dial(name: str, label: str, steps: tuple[float, ...], keys: str) -> Group:
         value = getattr(settings, name)
@@ -61,7 +70,7 @@ def mutation_controls(session: Session) -> list[Group]:
                 partial(session.change, **{name: less}),
                 "\N{MINUS SIGN}",
             ),
-            Readout(f"{label} {value:.2g}", f"{label} 0.00"),
+            Readout(f"{label} {value:.2g}", f"{label} 0.00", HINTS[name]),
             Control(
                 (keys[1],),
                 f"Raise the mutation {label}",

@@ -1,81 +1,149 @@
-"""A generation that the trainer has judged, played again for the eye by the same kernel."""
+"""A generation's run, played again for the eye by the same kernel.
 
-from functools import lru_cache
+All dinos run in one place. To spread them out, each is shown as it was a moment ago, when it was
+as far back along the track as it now stands. Its jumps and its crash are then true to the obstacle.
+"""
+
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from game.engine.simulation import Simulation
-from game.policies.interface import Policy
+from game.engine.rollout import roll_out
 from game.training.reports import Report
 from game.ui.decision import Decision
+from game.ui.stage import pose_numbers
+from game.world.lanes import Records
+from game.world.shapes import STANDING_Y
+
+MOST_DRAWN = 200
+ROWS = 8
+NEAREST, SPAN = 52, 380  # how far behind the followed dino the herd begins and ends
+KEPT_FRAMES = 100  # enough for the span at the slowest speed
 
 
-class GenerationPlayback:
+class Places(NamedTuple):
+    """Of each dino in the herd."""
+
+    x: NDArray[np.float64]  # from where the followed dino runs
+    y: NDArray[np.float64]
+    pose: NDArray[np.intp]
+    down_for: NDArray[np.float64]  # frames since it fell; below 0 until then
+
+
+class Herd:
+    """Of a large population it has a sample: those who get furthest, and others evenly by rank."""
+
     def __init__(self, report: Report) -> None:
-        self.report = report
-        self._simulation = report.settings.spec.start(report.weights, report.course)
-        self.course, self.dinos = self._simulation.courses, self._simulation.dinos
-        self.length = int((report.runs["frames"] + report.runs["crashed"]).max())
-        # Equals so far are listed as they will end up, so the leader does not keep changing.
-        self._final_order = np.argsort(-report.fitness, kind="stable")
-        self.fitness = report.fitness
-        self._rank()
+        self.report, runs = report, report.runs
+        order = np.lexsort((-report.fitness, -runs["frames"]))
+        if len(order) > MOST_DRAWN:
+            rest = np.linspace(10, len(order) - 1, MOST_DRAWN - 10).astype(int)
+            order = np.concatenate([order[:10], order[rest]])
+        dice = np.random.default_rng(report.summary.generation)
+        self.members = dice.permutation(order)
+        columns, self.rows = np.divmod(np.arange(len(order)), ROWS)
+        pitch = min((SPAN - NEAREST) / (columns.max() + 1), 56)
+        self._behind = NEAREST + pitch * (columns + 0.7 * dice.random(len(order)))
 
-    @property
-    def frame(self) -> int:
-        return int(self.course.state["frame"][0])
+        self._simulation = report.settings.spec.start(report.weights[self.members], report.course)
+        self.course, self.frame = report.course.copy(), 0
+        self._last = int((runs["frames"] + runs["crashed"]).max())
+        # When the last one crashes the view stands still, and those behind run on to their fate.
+        tail = SPAN / np.floor(runs["speed"].max()) + 12 if runs["crashed"].all() else 0
+        self.length = self._last + int(tail)
+        self._restart_log()
+        self._place()
 
     @property
     def is_over(self) -> bool:
         return self.frame >= self.length
 
-    @property
-    def alive(self) -> int:
-        return len(self.dinos) - int(self.dinos["crashed"].sum())
-
-    @property
-    def leader(self) -> int:
-        """The fittest of the living, or of all."""
-        return int(self.order[self.dinos["crashed"][self.order].argmin()])
-
     def play(self, frames: int) -> None:
-        if frames := min(frames, self.length - self.frame):
+        start, self.frame = self.frame, min(self.frame + frames, self.length)
+        frames, simulation = min(self.frame, self._last) - min(start, self._last), self._simulation
+        if frames > KEPT_FRAMES:
+            simulation.advance(frames - KEPT_FRAMES)
+            self._restart_log()
+        if frames:
+            before = simulation.dinos.copy(), simulation.courses.copy()
+            rollout = roll_out(*before, simulation.keys(min(frames, KEPT_FRAMES)))
+            self._courses, self._y, self._poses = (
+                np.concatenate([old, new])[-KEPT_FRAMES:]
+                for old, new in (
+                    (self._courses, rollout.course),
+                    (self._y, rollout.dinos["y"]),
+                    (self._poses, pose_numbers(rollout.dinos)),
+                )
+            )
+            self.course.state[0] = self._courses[-1]
+        self._place()
+
+    def obstacles(self) -> list[tuple[float, float]]:
+        """The figure and x of each, with those that the course has forgotten but the herd meets."""
+        now, ground = self._courses[-1], self._courses["ground"]
+        then = self._courses[min(ground.searchsorted(ground[-1] - SPAN - 60), len(ground) - 1)]
+        slips = np.floor(now["speed"] + then["drift"]) - np.floor(now["speed"])
+        moved = now["ground"] - then["ground"] + slips * (now["frame"] - then["frame"])
+        old = zip(then["figure"].tolist(), (then["x"] - moved).tolist(), strict=True)
+        new = zip(now["figure"].tolist(), now["x"].tolist(), strict=True)
+        return [*(one for one in old if one[1] < now["x"].min() - 70), *new]
+
+    def _restart_log(self) -> None:
+        dinos = self._simulation.dinos
+        self._courses: Records = self._simulation.courses.state.copy()
+        self._y, self._poses = dinos["y"][None].copy(), pose_numbers(dinos)[None]
+
+    def _place(self) -> None:
+        now, runs = self._courses[-1], self.report.runs
+        ground, frames = self._courses["ground"], self._courses["frame"]
+        speed = np.floor(now["speed"])
+        behind = self._behind - speed * max(self.frame - self._last, 0)
+        back = behind.copy()
+        for x, drift in zip(now["x"], now["drift"], strict=True):
+            if drift:  # a bird moves over the ground, so beside one a dino keeps time with the bird
+                slip = np.floor(now["speed"] + drift) - speed
+                nearness = np.clip(2 - np.abs(x - now["dino_x"] + behind) / 70, 0, 1)
+                back -= nearness * np.maximum(behind, 0) * slip / (speed + slip)
+        reached = ground[-1] - back
+        at = np.interp(reached, ground, np.arange(len(ground)))
+        lanes, earlier = np.arange(len(at)), at.astype(int)
+        later = np.minimum(earlier + 1, len(ground) - 1)
+        y = self._y[earlier, lanes] + (at - earlier) * (
+            self._y[later, lanes] - self._y[earlier, lanes]
+        )
+        crash = np.where(runs["crashed"], runs["frames"] + 1, np.inf)[self.members]
+        beyond = reached - np.interp(crash, frames, ground, left=-1e9, right=1e9)
+        x = -behind - np.maximum(beyond, 0)
+        self.places = Places(
+            x, np.minimum(y, STANDING_Y), self._poses[earlier, lanes], beyond / speed
+        )
+
+        self.fallen = (runs["crashed"] == 1) & (runs["frames"] < self.frame)
+        if not self.is_over:
+            self.fallen[self.members] = beyond >= 0
+
+
+class Runner:
+    """The one dino that is followed. It runs at the head of the herd, in the present."""
+
+    def __init__(self, report: Report, member: int) -> None:
+        self.member, self.policy, self._run = member, report.policy(member), report.runs[member]
+        self._outcome = report.runs[member : member + 1]
+        self._simulation, self._frame = self.policy.start(report.course), 0
+
+    def go_to(self, frame: int) -> None:
+        """Its own game stops short of its last frame, so that its last decision stays on show."""
+        last = int(self._run["frames"] + self._run["crashed"]) - 1
+        if (frames := min(frame, last) - min(self._frame, last)) > 0:
             self._simulation.advance(frames)
-            self._rank()
+        self._frame, self.has_ended = frame, frame > last
 
-    def skip_to_end(self) -> None:
-        self.course = _alone(
-            self.report, int(self.report.runs["frames"].argmax()), self.length
-        ).courses
-        self.dinos = self.report.runs
-        self._rank()
+    @property
+    def dinos(self) -> Records:
+        """An array of one."""
+        return self._outcome if self.has_ended else self._simulation.dinos
 
-    def brain(self, index: int) -> Policy:
-        return _brain(self.report, index)
-
-    def decision(self, index: int, name: str) -> Decision:
-        """What it is about to do, or if it has crashed, its last decision."""
-        dino = self.dinos[index]
-        if not (dino["crashed"] or self.is_over):
-            return Decision.of(self.brain(index), self._simulation, index, name)
-        before = _alone(self.report, index, int(dino["frames"]))
-        return Decision.of(self.brain(index), before, 0, name + ", as it crashed" * dino["crashed"])
-
-    def _rank(self) -> None:
-        final = self._final_order
-        self.order: NDArray[np.intp] = final[
-            np.argsort(-self.dinos["frames"][final], kind="stable")
-        ]
-
-
-@lru_cache(maxsize=1)
-def _brain(report: Report, index: int) -> Policy:
-    return report.policy(index)
-
-
-@lru_cache(maxsize=2)
-def _alone(report: Report, index: int, frames: int) -> Simulation:
-    simulation = report.settings.spec.start(report.weights[index : index + 1], report.course)
-    simulation.advance(frames)
-    return simulation
+    def decision(self, name: str) -> Decision:
+        ending = ", as it crashed" * bool(self.dinos["crashed"][0])
+        return Decision.of(self.policy, self._simulation, 0, name + ending)

@@ -5,18 +5,18 @@ from concurrent.futures import ThreadPoolExecutor
 from queue import SimpleQueue
 from typing import Any
 
-from game.training.reports import Report
 from game.training.run import Run
+from game.ui.lab.generation import Chronicler, Generation
 
 
 class TrainerThread:
     """Trains up to the generation that is asked for, and no further."""
 
     def __init__(self, run: Run) -> None:
-        self.run = run
+        self.run, self._chronicler = run, Chronicler(run)
         self._target = 0.0
         self._worker = ThreadPoolExecutor(1)
-        self._results: SimpleQueue[Report | Exception] = SimpleQueue()
+        self._results: SimpleQueue[Generation | Exception] = SimpleQueue()
 
     def train_to(self, generation: float) -> None:
         if generation != self._target:
@@ -27,15 +27,16 @@ class TrainerThread:
         self._submit(lambda: self.run.change(values))
         self._target = 0  # so that the next `train_to` starts a trainer that was done
 
-    def reports(self) -> list[Report]:
-        """Those that are new. A failure of the trainer is raised here."""
-        reports = []
-        while not self._results.empty():
-            result = self._results.get()
-            if isinstance(result, Exception):
-                raise result
-            reports.append(result)
-        return reports
+    @property
+    def has_news(self) -> bool:
+        return not self._results.empty()
+
+    def take(self) -> Generation:
+        """The next one, if it `has_news`. A failure of the trainer is raised here."""
+        result = self._results.get()
+        if isinstance(result, Exception):
+            raise result
+        return result
 
     def close(self) -> None:
         """Finish the generation in hand, and record any change that is waiting."""
@@ -45,7 +46,7 @@ class TrainerThread:
     def _step(self) -> None:
         trainer = self.run.trainer
         if trainer.progress.generation < self._target and not trainer.done:
-            self._results.put(self.run.step())
+            self._results.put(self._chronicler.step())
             if trainer.progress.generation < self._target:
                 self._submit(self._step)
 

@@ -6,12 +6,17 @@ from pygame import FRect
 
 from game.ui import theme
 from game.ui.canvas import Canvas, take_bottom
+from game.ui.words import obstacle
 from game.world.lanes import Records
 from game.world.shapes import SHAPES
 
 EARLY, LATE, NO_JUMP = 0, 1, 2
 JUST_LANDED_MS = 200
 MISTAKES = (("early", theme.SKY), ("late", theme.ORANGE), ("no jump", theme.TEXT))
+HINT = (
+    "What the dinos crashed into. Early means falling or just landed; late means still rising; "
+    "no jump means on the ground."
+)
 
 
 def tally(dinos: Records) -> NDArray[np.intp]:
@@ -22,16 +27,27 @@ def tally(dinos: Records) -> NDArray[np.intp]:
     return np.bincount(causes, minlength=3 * len(SHAPES)).reshape(-1, 3)
 
 
+def commonest_death(dinos: Records) -> str:
+    counts = tally(dinos)
+    shape, mistake = divmod(int(counts.argmax()), 3)
+    what = obstacle(shape)
+    how = (f"jumping too early at {what}", f"jumping too late at {what}", f"running into {what}")
+    return f"The commonest mistake, made by {counts.max():,}, is {how[mistake]}."
+
+
 def draw_deaths(canvas: Canvas, rect: FRect, dinos: Records) -> None:
     counts = tally(dinos)
     canvas.still(rect, counts.tobytes(), lambda: _paint(canvas, rect, counts))
 
 
 def _paint(canvas: Canvas, rect: FRect, counts: NDArray[np.intp]) -> None:
-    legend, body = take_bottom(canvas.panel(rect, "What killed them"), 16, 4)
+    legend, body = take_bottom(canvas.panel(rect, "What killed them", "in the run"), 16, 4)
+    canvas.hint(rect, HINT)
     canvas.legend(legend, MISTAKES)
-    pitch, most = body.height / len(SHAPES), max(counts.sum(axis=1).max(), 1)
-    for number, (shape, row) in enumerate(zip(SHAPES, counts.tolist(), strict=True)):
+    totals = counts.sum(axis=1)
+    shown = sorted(np.argsort(-totals, kind="stable")[: int(body.height // 20)].tolist())
+    pitch, most = body.height / len(shown), max(totals.max(), 1)
+    for number, (shape, row) in enumerate((SHAPES[at], counts[at].tolist()) for at in shown):
         y, total = body.top + (number + 0.5) * pitch, sum(row)
         canvas.text(shape.name, (body.left, y), colour=theme.TEXT if total else theme.MUTED)
         x, room = body.left + 98, body.width - 106 - canvas.width_of(f"{most:,}")

@@ -16,9 +16,23 @@ from game.world.dino import ACTIONS
 from game.world.sensors import definition
 
 MOST_LINKS = 160  # drawn into one column: the strongest
+FEW_LINKS = 60  # so few that each can be drawn boldly
 MOST_PATH_LINKS = 10
 PATH_SHARE = 0.4  # of the strongest push on a unit
 _LABELS_LEFT, _LABELS_RIGHT = 160, 66
+HINT = (
+    "Sensors on the left feed numbers through weighted links to three outputs, and the largest "
+    "output picks the key. Blue links add and orange ones subtract. Only the weights, and in NEAT "
+    "the shape, are inherited."
+)
+SENSOR_HINTS = {
+    "distance": "How far ahead the next obstacle is.",
+    "width": "How wide the next obstacle is.",
+    "height": "How tall the next obstacle is.",
+    "clearance": "The room under the next obstacle. Only birds have any.",
+    "speed": "How fast the game is running.",
+    "altitude": "How high the dino is above the ground.",
+}
 
 
 def draw_network(canvas: Canvas, rect: FRect, decision: Decision) -> None:
@@ -27,11 +41,12 @@ def draw_network(canvas: Canvas, rect: FRect, decision: Decision) -> None:
     legend, body = take_bottom(canvas.panel(rect, "Brain", decision.caption), 16, 4)
     entries = [("positive", theme.POSITIVE), ("negative", theme.NEGATIVE)]
     canvas.legend(legend, entries + [("drove the choice", theme.WHITE)] * bool(wiring))
+    canvas.hint(rect, HINT)
     web = FRect(
         body.left + _LABELS_LEFT, body.top, body.width - _LABELS_LEFT - _LABELS_RIGHT, body.height
     )
     columns = wiring.columns if wiring else (len(sensors), len(ACTIONS))
-    spots, pixels = _spots(columns, web), canvas.pixels(web)
+    spots, pixels = unit_spots(columns, web), canvas.pixels(web)
     if wiring:
         canvas.surface.blit(_links(wiring, pixels.size, canvas.scale), pixels)
         for source, target in driving_path(wiring, decision.values, decision.action):
@@ -48,9 +63,10 @@ def draw_network(canvas: Canvas, rect: FRect, decision: Decision) -> None:
         map(definition, sensors), decision.inputs, spots, strict=False
     ):
         reading = canvas.text(sensor.show(value), (x - 14, y), size, anchor="midright")
-        canvas.text(
-            sensor.label, (body.left, y), size, theme.MUTED, room=reading.left - body.left - 4
-        )
+        room = reading.left - body.left - 4
+        label = canvas.text(sensor.label, (body.left, y), size, theme.MUTED, room=room)
+        formula = f"Your own sensor: {sensor.field}" * (sensor.source == "formula")
+        canvas.hint(label.union(reading), SENSOR_HINTS.get(sensor.field, formula))
     for action, (x, y) in enumerate(spots[-len(ACTIONS) :]):
         chosen, colour = action == decision.action, theme.ACTION_COLOURS[action]
         canvas.circle((x, y), 13 if chosen else 10, theme.WHITE if chosen else colour)
@@ -67,7 +83,8 @@ def driving_path(wiring: Wiring, values: Floats, action: int) -> list[tuple[int,
     while targets:
         strong: list[tuple[float, int, int]] = []
         for target in targets:
-            links = slice(*wiring.targets.searchsorted([target, target + 1]))
+            links = np.arange(*wiring.targets.searchsorted([target, target + 1]))
+            links = links[~wiring.loops[links]]  # they carry last frame's values, not these
             pushes = wiring.weights[links] * values[wiring.sources[links]]
             strongest = pushes.max(initial=-np.inf)
             kept = pushes >= min(PATH_SHARE * strongest, strongest)
@@ -79,13 +96,24 @@ def driving_path(wiring: Wiring, values: Floats, action: int) -> list[tuple[int,
     return path
 
 
-def _spots(columns: tuple[int, ...], web: FRect) -> list[Point]:
+def unit_spots(columns: tuple[int, ...], web: FRect) -> list[Point]:
     spots = []
     for column, units in enumerate(columns):
         x = web.left + web.width * column / (len(columns) - 1)
         pitch = min(web.height / units, 64)
         spots += [(x, web.centery + (unit - (units - 1) / 2) * pitch) for unit in range(units)]
     return spots
+
+
+def link_line(start: Point, end: Point, is_loop: bool = False, scale: float = 1) -> list[Point]:
+    """A loop bows, so that it stands apart from the links that run forwards."""
+    if not is_loop:
+        return [start, end]
+    (x, y), (across, down) = start, np.subtract(end, start)
+    turns, bow = np.linspace(0, 1, 13), 16 * scale
+    xs = x + across * turns + (0 if across else bow * np.sin(np.pi * turns * (1 if down else 2)))
+    ys = y + down * turns - (0 if down and not across else bow * np.sin(np.pi * turns))
+    return list(zip(xs.tolist(), ys.tolist(), strict=True))
 
 
 def _draw_unit(canvas: Canvas, spot: Point, radius: float, value: float) -> None:
@@ -113,7 +141,9 @@ def _unit(glow: theme.Colour, radius: int, rim: int) -> Surface:
 def _links(wiring: Wiring, size: tuple[int, int], scale: float) -> Surface:
     image = Surface(size)
     image.fill(theme.PANEL)
-    spots = scale * np.array(_spots(wiring.columns, FRect(0, 0, size[0] / scale, size[1] / scale)))
+    spots = scale * np.array(
+        unit_spots(wiring.columns, FRect(0, 0, size[0] / scale, size[1] / scale))
+    )
     for first, last in pairwise(wiring.targets.searchsorted([*accumulate(wiring.columns)])):
         sizes = np.abs(wiring.weights[first:last])
         strengths = sizes / (sizes.max(initial=0) or 1)
@@ -122,7 +152,8 @@ def _links(wiring: Wiring, size: tuple[int, int], scale: float) -> Surface:
             hue = theme.POSITIVE if wiring.weights[link] > 0 else theme.NEGATIVE
             start, end = spots[[wiring.sources[link], wiring.targets[link]]].tolist()
             width = max(1, round(scale * (0.6 + 1.4 * strength)))
-            pygame.draw.aaline(
-                image, theme.mix(theme.PANEL, hue, 0.12 + 0.6 * strength), start, end, width
-            )
+            faintest = 0.12 if len(wiring.weights) > FEW_LINKS else 0.35
+            colour = theme.mix(theme.PANEL, hue, faintest + 0.6 * strength)
+            for ends in pairwise(link_line(start, end, wiring.loops[link], scale)):
+                pygame.draw.aaline(image, colour, *ends, width)
     return image

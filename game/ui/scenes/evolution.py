@@ -1,36 +1,44 @@
-"""The laboratory: a population on its course, and panels that say why it does what it does."""
+"""The laboratory: each generation in four acts, beside the story of the run so far."""
 
 from collections.abc import Callable
 from functools import partial
 
 from pygame import FRect
 
+from game.policies.interface import keys_on
+from game.policies.loading import load_policy
+from game.training.layout import winner_file
 from game.training.run import Run
-from game.ui.canvas import Canvas, columns, take_top
+from game.training.validation import mastered_on
+from game.ui.acts.act import LOWER_HEIGHT, View
+from game.ui.canvas import GAP, Canvas, columns, take_bottom, take_top
 from game.ui.controls import Control, Group
 from game.ui.decision import warm_up
 from game.ui.lab.controls import mutation_controls, time_controls
-from game.ui.lab.playback import GenerationPlayback
-from game.ui.lab.session import GLIMPSE_SECONDS, Session, Speed
+from game.ui.lab.session import MAX, Session, Speed
 from game.ui.lab.victory_lap import VictoryLap
+from game.ui.panels.act_bar import BAR_HEIGHT, CAPTION_HEIGHT, draw_act_bar, draw_caption
 from game.ui.panels.banner import draw_banner
-from game.ui.panels.deaths import draw_deaths
 from game.ui.panels.decision_map import draw_decision_map
+from game.ui.panels.family_tree import draw_family_tree
 from game.ui.panels.fitness import draw_fitness
-from game.ui.panels.header import HEADER_HEIGHT, draw_header
-from game.ui.panels.leaderboard import draw_leaderboard
+from game.ui.panels.milestones import draw_milestones
 from game.ui.panels.network import draw_network
+from game.ui.panels.tally import measure
 from game.ui.scenes.loading import Loading, draw_waiting
 from game.ui.scenes.play import Play
+from game.ui.scenes.replay import Replay
 from game.ui.shell import Scene, Shell
-from game.ui.stage import Moment, Stage
-from game.world.challenges import on_screens
-from game.world.unfolding import score
+from game.ui.stage import Stage
+from game.ui.words import counted
+from game.world.courses import Courses
 
-# With each one's share of the lower row. The leaderboard stands beside the stage.
-PANELS = {"brain": 430, "decision map": 262, "fitness": 290, "deaths": 248, "leaderboard": 0}
+PANELS = ("brain", "decision map", "story", "deaths", "leaderboard")
+STORY_WIDTH = 300
 FURTHER_GENERATIONS = 20
-NIGHT_PACE = 8  # any faster and the night would be a flash
+LONGEST_REPLAY = 20_000  # frames
+GLIMPSE_SECONDS = 0.15  # between pictures, while the trainer needs the time
+FLAT_OUT_PACE, NIGHT_PACE = 500, 8
 
 
 class Evolution(Scene):
@@ -49,32 +57,27 @@ class Evolution(Scene):
         self.session, self.stage = Session(runs[-1], speed), Stage(sensors=True)
         self.lap: VictoryLap | None = None
         self.open_panels = set(PANELS)
-        self._chosen: tuple[GenerationPlayback, int] | None = None
         self._seconds = 0.0
         settings = self.session.settings
         warm_up(settings.policy(runs[-1].trainer.progress.strategy["population"][0], 0))
 
     @property
-    def followed(self) -> int:
-        playback = self.session.playback
-        if playback is None:
-            return 0
-        return self._chosen[1] if self._chosen and self._chosen[0] is playback else playback.leader
-
-    def follow(self, index: int) -> None:
-        playback = self.session.playback
-        self._chosen = (playback, index) if playback else None
+    def is_waiting(self) -> bool:
+        return self.session.is_waiting
 
     def controls(self) -> list[Group]:
         others = [
             *self.stage.controls(),
             Control(("s",), "Save the brain that is followed", self._save, "Save"),
-            Control(("up",), "Follow the dino above", partial(self._follow_next, -1), repeats=True),
-            Control(
-                ("down",), "Follow the dino below", partial(self._follow_next, 1), repeats=True
-            ),
-            Control(("l",), "Follow the leader", partial(setattr, self, "_chosen", None)),
         ]
+        if act := self.session.act:
+            others += [
+                Control(
+                    ("up",), "Follow the dino before", partial(act.pick_next, -1), repeats=True
+                ),
+                Control(("down",), "Follow the next dino", partial(act.pick_next, 1), repeats=True),
+                Control(("l",), "Follow the leader", partial(act.pick, None)),
+            ]
         for key, name in enumerate(PANELS, 1):
             flip = partial(self.open_panels.symmetric_difference_update, {name})
             others.append(Control((str(key),), f"Show or hide the {name} panel", flip))
@@ -85,89 +88,90 @@ class Evolution(Scene):
     def update(self, seconds: float) -> None:
         session, self._seconds = self.session, self._seconds + seconds
         session.update(seconds)
-        if session.playback and session.playback.report.started_over:
-            self._shell.say("Stuck, so the population starts over. The champion stays.")
         if not session.is_finished:
             self.lap = None
         elif self._exit_when_done:
             self._shell.quit()
         elif self.lap is None and (champion := session.run.trainer.best()):
-            self.lap = VictoryLap(champion)
-        if self.lap and not session.paused:
-            self.lap.update(seconds, session.pace)
-        hurrying = session.is_hurrying and not self.lap
-        self.seconds_between_pictures = GLIMPSE_SECONDS if hurrying else 0
-        if on_stage := self.lap or session.playback:
-            is_slow = session.paused or session.pace <= NIGHT_PACE
-            self.stage.update(
-                seconds, is_slow and not hurrying and on_stage.course.state["night"][0] > 0
-            )
+            self.lap = VictoryLap(champion, session.settings.seed)
+        is_night = bool(session.act and session.act.is_night)
+        if self.lap:
+            pace = 0 if session.paused else FLAT_OUT_PACE if session.speed == MAX else session.pace
+            self.lap.update(seconds, pace)
+            is_night = pace <= NIGHT_PACE and self.lap.course.state["night"][0] > 0
+        self.seconds_between_pictures = GLIMPSE_SECONDS if session.is_hurrying else 0
+        self.stage.update(seconds, is_night)
 
     def draw(self, canvas: Canvas, area: FRect) -> None:
-        session, playback = self.session, self.session.playback
-        if self.lap:
-            moment, decision = self.lap.moment(), self.lap.decision()
-        elif playback:
-            followed, name = self.followed, session.lineage.name(self.followed)
-            moment = Moment(
-                playback.course, playback.dinos, session.lineage.colours, followed, name
-            )
-            decision = playback.decision(followed, name)
-        else:
-            draw_waiting(canvas, area, self._seconds)
+        session, act = self.session, self.session.act
+        if not (self.lap or act):
+            draw_waiting(canvas, area, self._seconds, introduces=True)
             return
-        header, area = take_top(area, HEADER_HEIGHT, 8)
-        self._draw_header(canvas, header, moment)
+        bar, area = take_top(area, BAR_HEIGHT, 4)
+        draw_act_bar(canvas, bar, session, STORY_WIDTH)
+        if "story" in self.open_panels and not canvas.large:
+            area, side = columns(area, [area.width - STORY_WIDTH - GAP, STORY_WIDTH])
+            self._draw_story(canvas, take_top(side, 0, 6)[1])
+        caption, area = take_top(area, CAPTION_HEIGHT, 4)
+        if self.lap:
+            draw_caption(canvas, caption, self._ending(), True)
+            self._draw_lap(canvas, area, self.lap)
+        elif act:
+            draw_caption(canvas, caption, act.caption, act.is_news)
+            pause = partial(setattr, session, "paused", True)
+            act.draw(canvas, area, View(self.stage, self.open_panels, pause))
 
-        painters: dict[str, Callable[[FRect], None]] = {
-            "brain": lambda rect: draw_network(canvas, rect, decision),
-            "decision map": lambda rect: draw_decision_map(canvas, rect, decision),
-            "fitness": lambda rect: draw_fitness(canvas, rect, session.history),
-            "deaths": lambda rect: draw_deaths(canvas, rect, (playback or moment).dinos),
-        }
-        lower = [name for name in painters if name in self.open_panels]
-        stage, row = take_top(area, area.height * 0.5) if lower else (area, area)
-        for name, rect in zip(lower, columns(row, [PANELS[name] for name in lower]), strict=True):
-            painters[name](rect)
-        if playback and "leaderboard" in self.open_panels and not self.lap:
-            stage, side = columns(stage, [stage.width - 340, 330])
-            draw_leaderboard(canvas, side, playback, session.lineage, self.followed, self.follow)
-        elif self.lap:
-            stage, side = columns(stage, [stage.width - 340, 330])
-            draw_banner(canvas, side, *self._verdict(), self._offers())
-        self.stage.draw(canvas, stage, moment, None if self.lap else self.follow)
+    def replay(self, generation: int) -> None:
+        """Open the fittest of a generation, on that generation's course if it was watched."""
+        session = self.session
+
+        def prepare() -> Replay:
+            policy = load_policy(winner_file(session.run.folder, generation))
+            course = Courses.from_seeds(
+                [session.story.seeds.get(generation, 0)], rules=policy.rules
+            )
+            keys = keys_on(course, [policy], min(session.settings.frames, LONGEST_REPLAY))
+            return Replay(course, [f"best of generation {generation}"], keys, [policy])
+
+        if winner_file(session.run.folder, generation).is_file():
+            self._shell.push(Loading(self._shell, prepare))
+        else:
+            self._shell.say(
+                f"The best of generation {generation} is no longer in the run's folder."
+            )
 
     def close(self) -> None:
         self.session.close()
 
-    def _draw_header(self, canvas: Canvas, rect: FRect, moment: Moment) -> None:
-        course, history, playback = (
-            moment.course.state[0],
-            self.session.history,
-            self.session.playback,
-        )
-        alive = int((moment.dinos["crashed"] == 0).sum())
-        best = playback.fitness.max() if playback else history[-1].best_fitness
-        figures = [
-            ("Generation", f"{self.session.generation:,}", 1.0),
-            ("Alive", f"{alive:,} of {len(moment.dinos):,}", 1.6),
-            ("Score", f"{score(moment.dinos['distance'].max()):05.0f}", 1.0),
-            ("Speed", f"{course['speed']:.1f}", 1.0),
-            ("Best fitness", f"{best:.1f}", 1.0),
-            (
-                "Fresh courses the champion survived",
-                history[-1].champion_record if history else "none yet",
-                2.0,
-            ),
-        ]
-        draw_header(canvas, rect, figures)
+    def _draw_story(self, canvas: Canvas, rect: FRect) -> None:
+        session, milestones = self.session, self.session.milestones
+        fitness, rest = take_top(rect, rect.height * 0.33)
+        learnt, tree = take_bottom(rest, rect.height * 0.37)
+        meaning = measure(session.settings)
+        draw_fitness(canvas, fitness, session.history, milestones, meaning, self.replay)
+        has_species = bool(session.act and session.act.generation.report.species is not None)
+        draw_family_tree(canvas, tree, session.story.censuses, has_species)
+        draw_milestones(canvas, learnt, milestones, self.replay)
 
-    def _verdict(self) -> tuple[str, list[str]]:
+    def _draw_lap(self, canvas: Canvas, rect: FRect, lap: VictoryLap) -> None:
+        row, stage = take_bottom(rect, 190 if canvas.large else LOWER_HEIGHT + 20)
+        banner, brain, decisions = columns(row, [230, 420, 270])
+        moment, last = lap.moment(), self.session.history[-1]
+        settings = self.session.settings
+        is_open_ended = settings.generations is None and not settings.fitness
+        title = "Mastered" if last.mastered else "Gave up" if is_open_ended else "Finished"
+        draw_banner(canvas, banner, title, [], self._offers())
+        draw_network(canvas, brain, lap.decision())
+        draw_decision_map(canvas, decisions, lap.decision())
+        self.stage.draw(canvas, stage, moment)
+
+    def _ending(self) -> str:
         last = self.session.history[-1]
-        record = ["The champion survived", f"{last.champion_record} fresh courses."]
+        claim = f"the champion {last.champion_claim}. Here it runs one more."
+        generations = counted(last.generation, "generation")
         if last.mastered:
-            return "Mastered", [*record, f"They were {on_screens(self.session.settings.hz)}."]
-        return "Gave up" if self.session.settings.generations is None else "Finished", record
+            return f"{mastered_on(self.session.settings.hz)}! After {generations}, {claim}"
+        return f"After {generations}, {claim}"
 
     def _offers(self) -> list[tuple[str, Control]]:
         if self.lap is None:
@@ -202,16 +206,11 @@ class Evolution(Scene):
         if self.lap:
             self.lap.step()
 
-    def _follow_next(self, direction: int) -> None:
-        if playback := self.session.playback:
-            order = playback.order.tolist()
-            self.follow(order[min(max(order.index(self.followed) + direction, 0), len(order) - 1)])
-
     def _save(self) -> None:
         session = self.session
         if self.lap:
             self._shell.say(f"The champion is in {session.run.best_file}")
-        elif session.playback:
-            path = session.run.folder / f"dino-{session.lineage.name(self.followed)}.json"
-            session.playback.brain(self.followed).save(path)
+        elif session.act:
+            name, brain = session.act.brain()
+            brain.save(path := session.run.folder / f"dino-{name}.json")
             self._shell.say(f"Saved {path}")

@@ -7,8 +7,11 @@ from pygame import FRect
 
 from game.ui import theme
 from game.ui.canvas import Canvas
+from game.ui.panels.introduction import draw_introduction
 from game.ui.shell import Scene, Shell
-from game.ui.sprites import sprite
+from game.ui.sprites import put_sprite
+
+PATIENT_SECONDS = 1.0
 
 
 class Loading(Scene):
@@ -19,6 +22,10 @@ class Loading(Scene):
         self._worker = ThreadPoolExecutor(1)
         self._next = self._worker.submit(prepare)
 
+    @property
+    def is_waiting(self) -> bool:
+        return not self._next.done()
+
     def update(self, seconds: float) -> None:
         self._seconds += seconds
         if self._next.done():
@@ -27,17 +34,22 @@ class Loading(Scene):
             self._shell.push(scene)
 
     def draw(self, canvas: Canvas, area: FRect) -> None:
-        draw_waiting(canvas, area, self._seconds)
+        draw_waiting(canvas, area, self._seconds, introduces=len(self._shell.scenes) == 1)
 
     def close(self) -> None:
         self._worker.shutdown()
 
 
-def draw_waiting(canvas: Canvas, area: FRect, seconds: float) -> None:
-    image = sprite(f"run-{int(seconds * 8) % 2 + 1}", theme.ORANGE, round(6 * canvas.scale), None)
-    canvas.surface.blit(image, image.get_rect(midbottom=canvas.pixels(area).center))
+def draw_waiting(canvas: Canvas, area: FRect, seconds: float, introduces: bool = False) -> None:
+    """A wait that lasts is the first compile. If it `introduces`, it explains evolution."""
+    is_long = seconds > PATIENT_SECONDS
     x, y = area.center
-    canvas.text("Getting ready", (x, y + 44), theme.LARGE, anchor="center")
-    if seconds > 1:
-        text = "The game is compiling for this computer. That takes a few seconds, and only once."
+    if is_long and introduces:
+        draw_introduction(canvas, area, seconds - PATIENT_SECONDS)
+        y = area.bottom - 100
+    else:
+        put_sprite(canvas, f"run-{int(seconds * 8) % 2 + 1}", theme.ORANGE, (x, y), 6)
+        canvas.text("Getting ready", (x, y + 44), theme.LARGE, anchor="center")
+    if is_long:
+        text = "The game is compiling for this computer. That takes a little while, and only once."
         canvas.text(text, (x, y + 82), theme.NORMAL, theme.MUTED, "center")

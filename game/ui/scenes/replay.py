@@ -30,6 +30,7 @@ from game.world.dino import ACTIONS, new_dinos
 from game.world.unfolding import score
 
 LEAST_STAGE_HEIGHT = 352  # with its gap; any less and the art is drawn a size smaller
+LEAST_ROW_HEIGHT = 190
 
 
 class Replay(Scene):
@@ -91,7 +92,7 @@ class Replay(Scene):
             ],
             [
                 Control(("-",), "Slower", set_speed(slower(self.speed)), "\N{MINUS SIGN}"),
-                Readout(f"{self.speed:g}x", "000x"),
+                Readout(f"{self.speed:g}x", "000x", "How many times faster than the real game"),
                 Control(("+", "="), "Faster", set_speed(faster(self.speed)), "+"),
             ],
             [
@@ -138,8 +139,10 @@ class Replay(Scene):
         draw_header(canvas, header, figures)
         timeline, stage = take_bottom(area, 20, 6)
         self._draw_timeline(canvas, timeline)
+        decision = None
         if any(self._policies):
-            row, stage = take_bottom(stage, min(stage.height - LEAST_STAGE_HEIGHT, 296))
+            height = min(max(stage.height - LEAST_STAGE_HEIGHT, LEAST_ROW_HEIGHT), 296)
+            row, stage = take_bottom(stage, height)
             left, middle, right = columns(row, [520, 400, 320])
             if policy := self._policies[followed]:
                 decision = self.decision(policy)
@@ -149,7 +152,7 @@ class Replay(Scene):
                 right = row
             draw_race_table(canvas, right, self.names, dinos, followed, self.follow)
         name = self.names[followed] if len(self.names) > 1 else ""
-        moment = Moment(self._course_at(at), dinos, np.arange(len(dinos)), followed, name)
+        moment = Moment(self._course_at(at), dinos, np.arange(len(dinos)), followed, name, decision)
         self.stage.draw(canvas, stage, moment, self.follow)
 
     def _course_at(self, frame: int) -> Courses:

@@ -1,0 +1,132 @@
+"""A whole generation on one field: rows of dinos in depth, each row with the same obstacles."""
+
+from collections.abc import Callable
+from functools import partial
+
+import numpy as np
+from pygame import FRect
+
+from game.ui import scenery, theme
+from game.ui.canvas import Canvas
+from game.ui.field import Field
+from game.ui.lab.generation import Generation
+from game.ui.lab.playback import MOST_DRAWN, ROWS, SPAN, Herd
+from game.ui.stage import DINO_HEIGHT, Moment, Stage, draw_obstacles, poses
+from game.world.shapes import FLOOR, STANDING_Y
+from game.world.unfolding import score
+
+SLANT = 9  # how far to the right a row stands of the one before it
+FALL_FRAMES = 8
+_HEADROOM, _FOOTROOM = 138, 44
+
+
+class HerdStage:
+    def __init__(
+        self, canvas: Canvas, rect: FRect, stage: Stage, generation: Generation, herd: Herd
+    ) -> None:
+        self._stage, self._generation, self._herd = stage, generation, herd
+        self._canvas, self._rect, self._course = canvas, rect, herd.course.state[0]
+        dot = max(1, int(2 * canvas.scale * min(rect.width / 900, rect.height / 320) + 0.5))
+        zoom, plain = dot / 2 / canvas.scale, Field(canvas, rect, stage.darkness)
+        left, floor = rect.left + (SPAN - 20) * zoom, rect.bottom - _FOOTROOM
+        self._pitch = min((rect.height - _FOOTROOM - _HEADROOM * zoom) / ROWS, 22 * zoom)
+        # The first is the followed dino's own.
+        self._rows = [
+            plain.placed(dot, (left + row * SLANT * zoom, floor - row * self._pitch))
+            for row in range(ROWS + 1)
+        ]
+
+    def draw(self, moment: Moment, followed: int, follow: Callable[[int], object]) -> None:
+        canvas, herd, front = self._canvas, self._herd, self._rows[0]
+        canvas.surface.set_clip(canvas.pixels(self._rect))
+        scenery.draw(self._rows[-1], self._course)
+        self._draw_goals()
+        left, right = front.span
+        obstacles = [one for one in herd.obstacles() if left - 160 < one[1] < right]
+        is_seen = (herd.places.x > left - 160) & (herd.members != followed)
+        for row in range(ROWS, 0, -1):
+            draw_obstacles(self._rows[row], self._course, obstacles)
+            lanes = np.flatnonzero(is_seen & (herd.rows == row - 1))
+            lanes = lanes[np.lexsort((-herd.places.x[lanes], herd.places.down_for[lanes] < 0))]
+            self._draw_row(self._rows[row], lanes.tolist(), follow)
+        draw_obstacles(front, self._course, obstacles)
+        self._draw_followed(moment)
+        self._stage.finish(front, moment)
+
+    def draw_figures(self, alive: int, pace: float) -> None:
+        canvas, rect, size = self._canvas, self._rect, self._generation.size
+        ink, y = self._rows[0].ink, rect.top + 18
+        figures = [
+            (f"{alive:,} of {size:,} alive", "How many dinos have not crashed yet."),
+            (
+                f"score {score(self._course['distance']):,.0f}",
+                "The game's score: the distance run.",
+            ),
+        ]
+        if size > MOST_DRAWN:
+            figures.append((f"{MOST_DRAWN} drawn", "The ten that get furthest, and a fair sample."))
+        if pace > 1.5:
+            figures.append((f"fast forward {pace:.0f}x", "Times the speed of the real game."))
+        x = rect.left + 14
+        for text, hint in figures:
+            written = canvas.text(text, (x, y), theme.NORMAL, ink)
+            canvas.hint(written, hint)
+            x += 30 * (written.width // 30) + 50
+
+    def _draw_row(self, field: Field, lanes: list[int], follow: Callable[[int], object]) -> None:
+        canvas, herd, cast = self._canvas, self._herd, self._generation.cast
+        sprites = poses(self._course), poses(self._course, 1)
+        x, y, pose, down_for = (part[lanes].tolist() for part in herd.places)
+        for at, member in enumerate(herd.members[lanes].tolist()):
+            left, colour = self._course["dino_x"] + x[at], cast.colour(member)
+            if down_for[at] >= 0:
+                _draw_fallen(field, colour, left, y[at], down_for[at])
+                continue
+            _draw_shadow(field, left, y[at])
+            name = sprites[member % 2][pose[at]]
+            place = field.put(name, colour, left, y[at] + DINO_HEIGHT, field.outline)
+            if canvas.clickable(place.clip(self._rect), partial(follow, member)):
+                canvas.hint(place, f"Dino {cast.name(member)}. Click to follow it at the front.")
+
+    def _draw_followed(self, moment: Moment) -> None:
+        field, dino, course = self._rows[0], moment.dinos[0], self._course
+        colour, left = theme.family_colour(moment.colours[0]), course["dino_x"]
+        age = course["frame"] - dino["frames"] - 1
+        if dino["crashed"] and age > 0:
+            _draw_fallen(field, colour, left - age * np.floor(dino["speed"]), dino["y"], age)
+            return
+        _draw_shadow(field, left, dino["y"])
+        pose = poses(course)[3 if dino["crashed"] else 2 if dino["ducking"] else dino["airborne"]]
+        field.put(pose, colour, left, dino["y"] + DINO_HEIGHT, field.outline)
+
+    def _draw_goals(self) -> None:
+        record, finish = self._generation.record, self._generation.report.settings.frames
+        goals = [(finish, "finish", theme.GREEN, "The end of the course.")]
+        if 0 < record < finish:
+            goals.append((record, "record", theme.VERMILION, "The furthest that any dino has run."))
+        canvas, course, front, back = self._canvas, self._course, self._rows[0], self._rows[-1]
+        for frame, label, colour, hint in goals:
+            x = course["dino_x"] + 44 + (frame - course["frame"]) * np.floor(course["speed"])
+            if not back.span[0] < x < back.span[1] - 70:
+                continue
+            foot, top = back.at(x + SLANT / 2, FLOOR - 8), back.at(x + SLANT / 2, FLOOR - 92)
+            canvas.line([front.at(x - SLANT, FLOOR + self._pitch), foot], colour, 3)
+            canvas.line([foot, top], front.ink, 2)
+            canvas.hint(canvas.tag(label, top, theme.WHITE, colour, "topleft"), hint)
+
+
+def _draw_shadow(field: Field, left: float, y: float) -> None:
+    if y < STANDING_Y:
+        shade = field.tint((214, 194, 152), (36, 37, 58))
+        field.canvas.box(field.place(left + 6, FLOOR - 3, 26, 4), shade)
+
+
+def _draw_fallen(field: Field, colour: theme.Colour, left: float, y: float, frames: float) -> None:
+    """It is stunned where it hit, then drops, and lies pale on its back."""
+    if frames < FALL_FRAMES:
+        field.put("crash", colour, left, y + DINO_HEIGHT, field.outline)
+        return
+    y = min(y + 0.5 * (frames - FALL_FRAMES) ** 2, STANDING_Y)
+    sand = scenery.SAND[field.darkness >= 0.5]
+    pale, rim = theme.mix(colour, sand, 0.6), theme.mix(field.outline, sand, 0.55)
+    field.put("fallen", pale, left, y + DINO_HEIGHT + 2, rim)

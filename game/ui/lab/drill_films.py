@@ -1,0 +1,61 @@
+"""A generation's drills, played again frame by frame, and the words for where each came from."""
+
+import numpy as np
+
+from game.engine.rollout import Rollout, roll_out
+from game.ui.lab.generation import Generation
+from game.ui.words import obstacle
+from game.world.dino import new_dinos
+
+MOST_SHOWN = 60
+
+
+class DrillFilms:
+    """Those of one dino. Each is made when it is first looked at."""
+
+    def __init__(self, generation: Generation, member: int) -> None:
+        self.member, self._drills = member, generation.report.drills
+        self._policy = generation.report.policy(member)
+        self._films: dict[int, Rollout] = {}
+
+    def at(self, drill: int, share: float) -> tuple[Rollout, int]:
+        """A film, and its frame when `share` of the drill's time has passed."""
+        length = int(self._drills.lengths[drill])
+        if drill not in self._films:
+            course = self._drills.courses[drill : drill + 1]
+            keys = self._policy.start(course).keys(length)
+            self._films[drill] = roll_out(new_dinos(1), course.copy(), keys)
+        return self._films[drill], min(int(share * length), len(self._films[drill]) - 1)
+
+    def verdict(self, drill: int, share: float) -> bool | None:
+        """Whether it passed, once that can be seen."""
+        survived = self._drills.dinos["frames"][self.member, drill]
+        if share < 1 and int(share * self._drills.lengths[drill]) < survived:
+            return None
+        return bool(self._drills.passes[self.member, drill])
+
+    def outcome(self, drill: int) -> str:
+        dino = self._drills.dinos[self.member, drill]
+        if self._drills.passes[self.member, drill]:
+            return "passes"
+        if dino["crashed"]:
+            return f"hits {obstacle(int(dino['killer']))}"
+        return "fails, for it got stuck after a fast fall and could not have jumped"
+
+
+def origin(generation: Generation, drill: int) -> str:
+    source = int(generation.report.drills.drills["generation"][drill])
+    if not source:
+        return "Four seconds cut from a random course."
+    who = f"the best of generation {source}"
+    if source in generation.fittest:
+        who = f"{generation.fittest[source]}, {who},"
+    return f"This is where {who} crashed on a fresh course."
+
+
+def most_telling(generation: Generation, member: int) -> int:
+    """The drill that the fewest pass, of those that `member` does, and from a crash if any is."""
+    drills = generation.report.drills
+    is_random = drills.drills["generation"] == 0
+    keys = drills.passes.sum(axis=0), is_random, ~drills.passes[member]
+    return int(np.lexsort([key[:MOST_SHOWN] for key in keys])[0])
