@@ -1,4 +1,7 @@
-"""A whole generation on one field: rows of dinos in depth, each row with the same obstacles."""
+"""A whole generation on one field: the followed dino close by, and the herd in rows beyond it.
+
+Every row has the same obstacles.
+"""
 
 from collections.abc import Callable
 from functools import partial
@@ -12,12 +15,13 @@ from game.ui.field import Field
 from game.ui.lab.generation import Generation
 from game.ui.lab.playback import MOST_DRAWN, ROWS, SPAN, Herd
 from game.ui.stage import DINO_HEIGHT, Moment, Stage, draw_obstacles, poses
+from game.ui.timing import phase
 from game.world.shapes import FLOOR, STANDING_Y
 from game.world.unfolding import score
 
-SLANT = 9  # how far to the right a row stands of the one before it
+SLANT = 14  # how far to the right a row stands of the one before it
 FALL_FRAMES = 8
-_HEADROOM, _FOOTROOM = 138, 44
+_HEADROOM, _FOOTROOM, _LANE = 130, 44, 46  # above the last row, and below and above the first
 
 
 class HerdStage:
@@ -27,35 +31,38 @@ class HerdStage:
         self._stage, self._generation, self._herd = stage, generation, herd
         self._canvas, self._rect, self._course = canvas, rect, herd.course.state[0]
         dot = max(1, int(2 * canvas.scale * min(rect.width / 900, rect.height / 320) + 0.5))
-        zoom, plain = dot / 2 / canvas.scale, Field(canvas, rect, stage.darkness)
-        left, floor = rect.left + (SPAN - 20) * zoom, rect.bottom - _FOOTROOM
-        self._pitch = min((rect.height - _FOOTROOM - _HEADROOM * zoom) / ROWS, 22 * zoom)
-        # The first is the followed dino's own.
+        far_dot, plain = max(1, (2 * dot + 1) // 3), Field(canvas, rect, stage.darkness)
+        zoom = far_dot / 2 / canvas.scale
+        left = rect.left + min(max(SPAN * zoom, rect.width * 0.52), rect.width * 0.62)
+        self._front = plain.placed(dot, (left, rect.bottom - _FOOTROOM))
+        floor = rect.bottom - _FOOTROOM - _LANE
+        pitch = min((floor - rect.top - _HEADROOM * zoom) / (ROWS - 1), 44 * zoom)
         self._rows = [
-            plain.placed(dot, (left + row * SLANT * zoom, floor - row * self._pitch))
-            for row in range(ROWS + 1)
+            plain.placed(far_dot, (left + row * SLANT * zoom, floor - row * pitch))
+            for row in range(ROWS)
         ]
 
     def draw(self, moment: Moment, followed: int, follow: Callable[[int], object]) -> None:
-        canvas, herd, front = self._canvas, self._herd, self._rows[0]
+        canvas, herd, front, course = self._canvas, self._herd, self._front, self._course
         canvas.surface.set_clip(canvas.pixels(self._rect))
-        scenery.draw(self._rows[-1], self._course)
+        scenery.draw(self._rows[-1], course)
+        scenery.draw_ground(front, course, FLOOR - 14, scenery.TRACK)
         self._draw_goals()
-        left, right = front.span
-        obstacles = [one for one in herd.obstacles() if left - 160 < one[1] < right]
-        is_seen = (herd.places.x > left - 160) & (herd.members != followed)
-        for row in range(ROWS, 0, -1):
-            draw_obstacles(self._rows[row], self._course, obstacles)
-            lanes = np.flatnonzero(is_seen & (herd.rows == row - 1))
-            lanes = lanes[np.lexsort((-herd.places.x[lanes], herd.places.down_for[lanes] < 0))]
+        left, right = self._rows[-1].span[0] - 80, self._rows[0].span[1]
+        obstacles = [(figure, x) for figure, x, _ in herd.obstacles if left < x < right]
+        is_seen = (herd.places.x > left) & (herd.members != followed)
+        order = np.lexsort((-herd.places.x, herd.places.down_for < 0))
+        for row in reversed(range(ROWS)):
+            draw_obstacles(self._rows[row], course, obstacles)
+            lanes = order[(is_seen & (herd.rows == row))[order]]
             self._draw_row(self._rows[row], lanes.tolist(), follow)
-        draw_obstacles(front, self._course, obstacles)
+        draw_obstacles(front, course, obstacles)
         self._draw_followed(moment)
         self._stage.finish(front, moment)
 
     def draw_figures(self, alive: int, pace: float) -> None:
         canvas, rect, size = self._canvas, self._rect, self._generation.size
-        ink, y = self._rows[0].ink, rect.top + 18
+        ink, y = self._front.ink, rect.bottom - 16
         figures = [
             (f"{alive:,} of {size:,} alive", "How many dinos have not crashed yet."),
             (
@@ -66,12 +73,12 @@ class HerdStage:
         if size > MOST_DRAWN:
             figures.append((f"{MOST_DRAWN} drawn", "The ten that get furthest, and a fair sample."))
         if pace > 1.5:
-            figures.append((f"fast forward {pace:.0f}x", "Times the speed of the real game."))
+            figures.append((f"{pace:.0f}x speed", "Times the speed of the real game."))
         x = rect.left + 14
         for text, hint in figures:
             written = canvas.text(text, (x, y), theme.NORMAL, ink)
             canvas.hint(written, hint)
-            x += 30 * (written.width // 30) + 50
+            x += 20 * (written.width // 20) + 36
 
     def _draw_row(self, field: Field, lanes: list[int], follow: Callable[[int], object]) -> None:
         canvas, herd, cast = self._canvas, self._herd, self._generation.cast
@@ -80,7 +87,8 @@ class HerdStage:
         for at, member in enumerate(herd.members[lanes].tolist()):
             left, colour = self._course["dino_x"] + x[at], cast.colour(member)
             if down_for[at] >= 0:
-                _draw_fallen(field, colour, left, y[at], down_for[at])
+                bounce = (member * 0.618 % 1 * 90 - 20) * phase(down_for[at], FALL_FRAMES, 24)
+                _draw_fallen(field, colour, left - bounce, y[at], down_for[at])
                 continue
             _draw_shadow(field, left, y[at])
             name = sprites[member % 2][pose[at]]
@@ -89,7 +97,7 @@ class HerdStage:
                 canvas.hint(place, f"Dino {cast.name(member)}. Click to follow it at the front.")
 
     def _draw_followed(self, moment: Moment) -> None:
-        field, dino, course = self._rows[0], moment.dinos[0], self._course
+        field, dino, course = self._front, moment.dinos[0], self._course
         colour, left = theme.family_colour(moment.colours[0]), course["dino_x"]
         age = course["frame"] - dino["frames"] - 1
         if dino["crashed"] and age > 0:
@@ -97,7 +105,15 @@ class HerdStage:
             return
         _draw_shadow(field, left, dino["y"])
         pose = poses(course)[3 if dino["crashed"] else 2 if dino["ducking"] else dino["airborne"]]
-        field.put(pose, colour, left, dino["y"] + DINO_HEIGHT, field.outline)
+        bottom = dino["y"] + DINO_HEIGHT
+        for across, down in (
+            (-2, -2),
+            (2, -2),
+            (-2, 2),
+            (2, 2),
+        ):  # a halo sets it off from the herd
+            field.put(pose, theme.WHITE, left + across, bottom + down, theme.WHITE)
+        field.put(pose, colour, left, bottom, field.outline)
 
     def _draw_goals(self) -> None:
         record, finish = self._generation.record, self._generation.report.settings.frames
@@ -109,8 +125,8 @@ class HerdStage:
             x = course["dino_x"] + 44 + (frame - course["frame"]) * np.floor(course["speed"])
             if not back.span[0] < x < back.span[1] - 70:
                 continue
-            foot, top = back.at(x + SLANT / 2, FLOOR - 8), back.at(x + SLANT / 2, FLOOR - 92)
-            canvas.line([front.at(x - SLANT, FLOOR + self._pitch), foot], colour, 3)
+            foot, top = back.at(x + SLANT / 2, FLOOR - 8), back.at(x + SLANT / 2, FLOOR - 110)
+            canvas.line([front.at(x - SLANT, FLOOR + 24), foot], colour, 3)
             canvas.line([foot, top], front.ink, 2)
             canvas.hint(canvas.tag(label, top, theme.WHITE, colour, "topleft"), hint)
 
@@ -128,5 +144,5 @@ def _draw_fallen(field: Field, colour: theme.Colour, left: float, y: float, fram
         return
     y = min(y + 0.5 * (frames - FALL_FRAMES) ** 2, STANDING_Y)
     sand = scenery.SAND[field.darkness >= 0.5]
-    pale, rim = theme.mix(colour, sand, 0.6), theme.mix(field.outline, sand, 0.55)
+    pale, rim = theme.mix(colour, sand, 0.55), theme.mix(field.outline, sand, 0.45)
     field.put("fallen", pale, left, y + DINO_HEIGHT + 2, rim)

@@ -7,10 +7,12 @@ from functools import lru_cache
 from pygame import FRect
 
 from game.ui.field import Field
+from game.ui.theme import Colour
 from game.world.lanes import Record
 
 HORIZON = 132
 SAND = (240, 224, 188), (47, 48, 72)  # by day and by night
+TRACK = (230, 208, 164), (56, 57, 84)
 
 
 def draw(field: Field, course: Record) -> None:
@@ -30,13 +32,18 @@ def draw(field: Field, course: Record) -> None:
             inset = terrace * (8 + 2 * int(width * 4))
             canvas.box(field.place(x + inset, HORIZON - 6 * terrace - 6, 170 - 2 * inset, 6), hill)
 
-    top = field.at(0, HORIZON)[1]
+    draw_ground(field, course, HORIZON, SAND)
+
+
+def draw_ground(field: Field, course: Record, edge: float, colours: tuple[Colour, Colour]) -> None:
+    """From the field's y of `edge` down."""
+    canvas, top = field.canvas, field.at(0, edge)[1]
     sand = FRect(field.rect.left, top, field.rect.width, field.rect.bottom - top)
-    canvas.box(sand, field.tint(*SAND))
+    canvas.box(sand, field.tint(*colours))
     grit = field.tint((200, 174, 126), (84, 86, 118))
     canvas.box(FRect(sand.topleft, (sand.width, 2 * field.zoom)), grit)
-    for x, (depth, length, _) in _scatter(field, "pebbles", 23, travelled):
-        y = HORIZON + 4 + 2 * int(depth * sand.height / field.zoom / 2)
+    for x, (depth, length, _) in _scatter(field, "pebbles", 23, course["ground"]):
+        y = edge + 4 + 2 * int(depth * sand.height / field.zoom / 2)
         canvas.box(field.place(x, y, 2 + 2 * int(length * 3), 2), grit)
 
 

@@ -96,7 +96,7 @@ def lab(viewer, tmp_path):
     def open_lab(speed=1, **values):
         runs = [Run.start({"seed": 1} | values, tmp_path / "run", None)]
         scene = viewer.open(Evolution(viewer.shell, runs, runs[0].another, speed))
-        viewer.until(lambda: scene.session.playback, tick=0 if speed != "max" else 0.01)
+        viewer.until(lambda: scene.session.act, tick=0 if speed != "max" else 0.01)
         return scene
 
     return open_lab

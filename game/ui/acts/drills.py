@@ -154,7 +154,7 @@ class DrillsAct(Act):
             passes = self._drills.passes[:, drill].sum()
             outcome = (
                 f"{generation.cast.name(member)} {self._films.outcome(drill)}, and earns {earned}. "
-                f"In all, {passes:,} of {generation.size:,} pass."
+                f"It is passed by {passes:,} of {generation.size:,}."
             )
             canvas.paragraph(outcome, body.move_to(top=told.bottom + 4))
 

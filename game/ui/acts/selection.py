@@ -20,7 +20,7 @@ from game.world.unfolding import score
 
 SORTING, STEPPING_OUT = (0.06, 0.28), (0.36, 0.54)  # shares of the act
 RULES = {
-    "truncation": "Only the fittest become parents.",
+    "truncation": "Only the fittest become parents, and the children are shared among them by lot.",
     "top-two": "Only the best two become parents.",
     "tournament": "Each parent is the fittest of a few drawn at random.",
     "proportional": "The fitter a dino, the greater its chance to be a parent.",
@@ -167,5 +167,5 @@ class SelectionAct(Act):
         if not brood.has_parents:
             return f"{standing}, so the next generation is drawn around a brain more like its own."
         children = counted(int(brood.children[member]), "child", "children")
-        also = ", and lives on itself" * bool(brood.lives_on[member])
-        return f"{standing}, so it has {children}{also}."
+        also = ", and also lives on unchanged" * bool(brood.lives_on[member])
+        return f"{standing}, which makes it one of the chosen. It has {children}{also}."

@@ -27,7 +27,7 @@ class TimeLapse(Act):
     @property
     def caption(self) -> str:
         if news := self._news:
-            return f"Generation {news.generation}: {news.sentence}"
+            return news.sentence
         return (
             "Time-lapse: each generation runs, drills and breeds as before. None has yet beaten "
             f"the champion from generation {self.generation.report.summary.champion_generation}."
@@ -45,7 +45,7 @@ class TimeLapse(Act):
         body = canvas.panel(
             rect, "Time-lapse: each generation, lined up by fitness", "click an act above to see it"
         )
-        canvas.hint(rect, "Each dino stands on a bar as tall as its fitness. A colour is a family.")
+        canvas.hint(rect, "Each bar is a dino, as tall as its fitness. A colour is a family.")
         LineUp(canvas, body, self.generation).draw()
 
     @property

@@ -85,13 +85,16 @@ class Milestones:
             killers = tried["killer"][(tried["crashed"] == 1) & drills.passes[member]]
             if len(killers):
                 fixed = int(np.bincount(killers).argmax())
-                title = f"Champion is better at {obstacle(fixed)}"
+                title = f"Better at {obstacle(fixed)}"
                 gain = (
                     f" It passes {counted(len(killers), 'drill')} in which the old one crashes, "
                     f"{'most often ' * (len(set(killers)) > 1)}into {obstacle(fixed)}."
                 )
         sentence = f"{name} is the {'new' if old else 'first'} champion: it "
-        sentence += f"{summary.champion_claim}.{gain}"
+        claim = summary.champion_claim
+        if not summary.champion_survived and summary.champion_fitness is None:
+            claim = f"scores {summary.champion_score:,.0f} on average on fresh courses"
+        sentence += f"{claim}.{gain}"
         policy = report.policy(member)
         return Milestone(summary.generation, member, title, sentence, None, policy, fixed)
 

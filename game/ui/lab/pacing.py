@@ -6,7 +6,7 @@ import numpy as np
 
 from game.ui.lab.generation import Generation
 
-BEFORE, AFTER = 35, 55  # frames around a death, which takes a while to pass through the herd
+BEFORE, AFTER = 10, 115  # frames around a death, which takes a while to pass through the herd
 LEAST_HURRY = 3
 # The generations from which one more may be shown in brief. They thin out, so any run fits.
 SHOWINGS = (2, 4, 8, 15, 26)
@@ -56,14 +56,14 @@ class RunPacing:
     def __init__(self, generation: Generation, length: int, tempo: Tempo) -> None:
         runs, is_full = generation.report.runs, tempo is Tempo.FULL
         firsts = [each.frame for each in generation.milestones if each.frame is not None]
-        self._spans = [(frame - BEFORE - 15, frame + AFTER) for frame in firsts]
+        self._spans = [(frame - 60, frame + 30) for frame in firsts]
         frames, counts = np.unique(runs["frames"][runs["crashed"] == 1], return_counts=True)
         # Many deaths are worth seeing, and so are those of dinos that got far.
         worth = np.sqrt(counts) * (1 + 3 * frames / length)
-        while len(self._spans) < (4 if is_full else 1) and worth.any():
+        while len(self._spans) < (3 if is_full else 1) and worth.any():
             frame = int(frames[worth.argmax()])
             self._spans.append((frame - BEFORE, frame + AFTER))
-            worth[(frames > frame - BEFORE) & (frames < frame + AFTER)] = 0
+            worth[(frames > frame - AFTER) & (frames < frame + AFTER)] = 0
         self._spans += [(0, 300 if is_full else 20)]
         self._spans.sort()
         self._hurry = max(LEAST_HURRY, length / (60 * (3 if is_full else 1.6)))

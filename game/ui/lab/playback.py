@@ -17,9 +17,15 @@ from game.world.lanes import Records
 from game.world.shapes import STANDING_Y
 
 MOST_DRAWN = 200
-ROWS = 8
-NEAREST, SPAN = 52, 380  # how far behind the followed dino the herd begins and ends
-KEPT_FRAMES = 100  # enough for the span at the slowest speed
+ROWS = 10
+NEAREST, SPAN = 60, 800  # how far behind the followed dino the herd begins and ends
+KEPT_FRAMES = 200  # enough for the span at the slowest speed
+
+
+class Obstacle(NamedTuple):
+    figure: float
+    x: float
+    slip: float  # pixels a frame by which it outruns the ground
 
 
 class Places(NamedTuple):
@@ -43,8 +49,8 @@ class Herd:
         dice = np.random.default_rng(report.summary.generation)
         self.members = dice.permutation(order)
         columns, self.rows = np.divmod(np.arange(len(order)), ROWS)
-        pitch = min((SPAN - NEAREST) / (columns.max() + 1), 56)
-        self._behind = NEAREST + pitch * (columns + 0.7 * dice.random(len(order)))
+        pitch = min((SPAN - NEAREST) / (columns.max() + 1), 70)
+        self._behind = NEAREST + pitch * (columns + 0.6 * dice.random(len(order)))
 
         self._simulation = report.settings.spec.start(report.weights[self.members], report.course)
         self.course, self.frame = report.course.copy(), 0
@@ -79,15 +85,17 @@ class Herd:
             self.course.state[0] = self._courses[-1]
         self._place()
 
-    def obstacles(self) -> list[tuple[float, float]]:
-        """The figure and x of each, with those that the course has forgotten but the herd meets."""
-        now, ground = self._courses[-1], self._courses["ground"]
-        then = self._courses[min(ground.searchsorted(ground[-1] - SPAN - 60), len(ground) - 1)]
-        slips = np.floor(now["speed"] + then["drift"]) - np.floor(now["speed"])
-        moved = now["ground"] - then["ground"] + slips * (now["frame"] - then["frame"])
-        old = zip(then["figure"].tolist(), (then["x"] - moved).tolist(), strict=True)
-        new = zip(now["figure"].tolist(), now["x"].tolist(), strict=True)
-        return [*(one for one in old if one[1] < now["x"].min() - 70), *new]
+    def _find_obstacles(self) -> list[Obstacle]:
+        """With those that the course has already forgotten, but that the herd has yet to pass."""
+        now, ground, found = self._courses[-1], self._courses["ground"], list[Obstacle]()
+        for back in range(0, SPAN + 400, 300):
+            then = self._courses[ground.searchsorted(ground[-1] - back)]
+            slips = np.floor(now["speed"] + then["drift"]) - np.floor(now["speed"])
+            moved = now["ground"] - then["ground"] + slips * (now["frame"] - then["frame"])
+            known = found[0].x - 70 if found else np.inf
+            slots = zip(then["figure"].tolist(), (then["x"] - moved).tolist(), slips, strict=True)
+            found[:0] = [Obstacle(*slot) for slot in slots if slot[0] >= 0 and slot[1] < known]
+        return found
 
     def _restart_log(self) -> None:
         dinos = self._simulation.dinos
@@ -100,10 +108,10 @@ class Herd:
         speed = np.floor(now["speed"])
         behind = self._behind - speed * max(self.frame - self._last, 0)
         back = behind.copy()
-        for x, drift in zip(now["x"], now["drift"], strict=True):
-            if drift:  # a bird moves over the ground, so beside one a dino keeps time with the bird
-                slip = np.floor(now["speed"] + drift) - speed
-                nearness = np.clip(2 - np.abs(x - now["dino_x"] + behind) / 70, 0, 1)
+        self.obstacles = self._find_obstacles()
+        for _, x, slip in self.obstacles:
+            if slip:  # a bird moves over the ground, so beside one a dino keeps time with the bird
+                nearness = np.clip(1.4 - np.abs(x - now["dino_x"] + behind) / 160, 0, 1)
                 back -= nearness * np.maximum(behind, 0) * slip / (speed + slip)
         reached = ground[-1] - back
         at = np.interp(reached, ground, np.arange(len(ground)))

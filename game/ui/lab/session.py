@@ -38,7 +38,7 @@ class Session:
         self._tempo = Tempo.FULL
         self._wanted = self._bred = self.generation  # to be on show, and asked of the trainer
         self._wanted_act: type[Act] | None = None
-        self._is_skipping = False
+        self._is_skipping = self._has_moved = False
         self._go_on(1)
 
     @property
@@ -76,8 +76,8 @@ class Session:
 
     @property
     def is_waiting(self) -> bool:
-        is_due = self._wanted > self.generation or self._wanted_act is not None
-        return is_due and not (self._next or self._trainer_thread.has_news)
+        is_due = self._wanted > self.generation or self._wanted_act in ACTS[2:]
+        return is_due and not self._has_moved
 
     @property
     def is_finished(self) -> bool:
@@ -93,7 +93,7 @@ class Session:
     @property
     def first_open_generation(self) -> int:
         """The first that is not yet bred, so that a change can still act on it."""
-        return max(self._bred, self.generation) + 1
+        return max(self._bred, self.run.trainer.progress.generation) + 1
 
     def update(self, seconds: float) -> None:
         act = self.act
@@ -108,6 +108,7 @@ class Session:
             if act.is_over:
                 self.next_act()
         self._catch_up()
+        self._has_moved = self.act is not act
 
     def step(self) -> None:
         self.paused = True
@@ -171,8 +172,10 @@ class Session:
             self._begin(generation)
         if self.act and (kind := self._wanted_act):
             self._open(kind, self.act)
-        is_judging = self.act and not isinstance(self.act, RunAct) and not self._is_last
-        self._bred = max(self._bred, self._wanted, self.generation + bool(is_judging))
+        # Breeding starts during the drills, so that selection need not wait for it.
+        is_judging = self._wanted_act or (self.act and not isinstance(self.act, RunAct))
+        ahead = bool(is_judging) and not self._is_last
+        self._bred = max(self._bred, self._wanted, self.generation + ahead)
         self._trainer_thread.train_to(math.inf if self._is_flat_out else self._bred)
 
     def _peek(self) -> Generation | None:

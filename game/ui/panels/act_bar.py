@@ -53,6 +53,8 @@ def _draw_champion(canvas: Canvas, rect: FRect, session: Session) -> None:
     last, x = session.history[-1], rect.left + 38
     draw_crown(canvas, (rect.left + 18, rect.centery), 2)
     record = f"survived {last.champion_record} fresh courses"
+    if not last.champion_survived:
+        record = f"scores {last.champion_score:,.0f} on fresh courses"
     if last.champion_fitness is not None:
         record = f"mean fitness {points(last.champion_fitness)}"
     canvas.text(

@@ -21,7 +21,7 @@ def draw_drill(
 ) -> None:
     """A large one has scenery; a small one takes the colour of its `verdict`."""
     course, dino = film[0].course[film[1]], film[0].dinos[film[1], 0]
-    dot = max(1, int(2 * canvas.scale * min(rect.height / 140, rect.width / 300) + 0.3))
+    dot = max(1, int(2 * canvas.scale * min(rect.height / 140, rect.width / 210) + 0.3))
     is_small, floor = rect.height < 110, rect.bottom - max(rect.height * 0.06, 4)
     left = rect.left + 8 - (course["dino_x"] * dot / 2 / canvas.scale if is_small else 0)
     field = Field(canvas, rect, 0).placed(dot, (left, floor))

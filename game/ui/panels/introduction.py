@@ -31,7 +31,7 @@ def draw_introduction(canvas: Canvas, area: FRect, seconds: float) -> None:
     sketches = (_run, _drills, _selection, _breeding)
     for number, card in enumerate(columns(row, [1] * len(CARDS))):
         (title, text), is_lit = CARDS[number], number == int(seconds / CARD_SECONDS) % len(CARDS)
-        canvas.box(card, theme.RAISED if is_lit else theme.PANEL, RADIUS)
+        canvas.box(card, theme.RAISED, RADIUS, outline=0 if is_lit else 2)
         body = card.inflate(-32, -28)
         sketches[number](canvas, FRect(body.topleft, (body.width, 110)), seconds)
         ink = theme.ACCENT if is_lit else theme.TEXT

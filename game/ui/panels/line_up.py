@@ -1,5 +1,6 @@
-"""The population in a row, each dino standing on a bar as tall as its fitness."""
+"""The population in a row, with a bar for each dino as tall as its fitness."""
 
+import math
 from collections.abc import Callable, Collection
 
 import numpy as np
@@ -11,7 +12,7 @@ from game.ui.lab.generation import Generation
 from game.ui.sprites import put_sprite
 from game.ui.words import ordinal, points
 
-MOST_DRAWN = 200
+MOST_DRAWN, DINO_PITCH = 200, 17
 HEAD_ROOM, AXIS_WIDTH, AXIS_HEIGHT = 26, 44, 20
 
 
@@ -28,7 +29,7 @@ class LineUp:
         )
         self._least, self._most = min(float(fitness.min()), 0), float(fitness.max())
         if not generation.report.settings.fitness:
-            self._most = min(100, 10 * (self._most // 10 + 1))
+            self._most = min(100, 5 * (self._most // 5 + 1))
         count = min(generation.size, MOST_DRAWN)
         self._members = generation.order[np.linspace(0, generation.size - 1, count).astype(int)]
 
@@ -65,9 +66,10 @@ class LineUp:
             shade = 0.25 if member in kept else 0.25 + 0.55 * faded
             colour = theme.mix(cast.colour(member), theme.PANEL, shade)
             canvas.box(FRect(x - width / 2, min(y, zero), width, max(abs(zero - y), 1)), colour)
-        for member, (x, y) in zip(members, spots, strict=True):
+        every = math.ceil(DINO_PITCH / slot)  # any closer, and none could be made out
+        for member, (x, y) in list(zip(members, spots, strict=True))[::-every][::-1]:
             if member not in gone:
-                opacity = 1 if member in kept else 1 - 0.86 * faded
+                opacity = 1 if member in kept else 1 - 0.75 * faded
                 put_sprite(canvas, "jump", cast.colour(member), (x, min(y, zero)), 1, opacity)
 
     def offer(self, pick: Callable[[int], Callable[[], object]]) -> None:

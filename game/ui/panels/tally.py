@@ -55,7 +55,7 @@ def draw_tally(
         [np.zeros(len(ranks)), report.points.run[members], report.points.drills[members]]
     )
     ends = steps.cumsum(axis=1)
-    least, most = min(ends.min(), 0), ends.max() if report.settings.fitness else 100
+    least, most = min(ends.min(), 0), max(ends.max(), report.fitness.max())
     track = FRect(body.left + 118, 0, xs[0] - body.left - 164, 14)
     edges = track.left + track.width * (ends - least) / (most - least or 1)
     counted = 1 + round(added * (steps.shape[1] - 2))

@@ -100,7 +100,7 @@ class Evolution(Scene):
             self.lap.update(seconds, pace)
             is_night = pace <= NIGHT_PACE and self.lap.course.state["night"][0] > 0
         self.seconds_between_pictures = GLIMPSE_SECONDS if session.is_hurrying else 0
-        self.stage.update(seconds, is_night)
+        self.stage.update(0 if session.is_waiting else seconds, is_night)
 
     def draw(self, canvas: Canvas, area: FRect) -> None:
         session, act = self.session, self.session.act
