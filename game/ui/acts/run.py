@@ -69,7 +69,7 @@ class RunAct(Act):
 
     @property
     def fallen(self) -> NDArray[np.bool_]:
-        fallen = self.herd.fallen.copy()
+        fallen: NDArray[np.bool_] = self.herd.fallen.copy()
         fallen[self.followed] = self.runner.dinos["crashed"][0]
         return fallen
 

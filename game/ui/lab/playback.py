@@ -40,6 +40,11 @@ class Places(NamedTuple):
 class Herd:
     """Of a large population it has a sample: those who get furthest, and others evenly by rank."""
 
+    # The last frames: the course, and each dino's height and pose.
+    _courses: Records
+    _y: NDArray[np.float64]
+    _poses: NDArray[np.intp]
+
     def __init__(self, report: Report) -> None:
         self.report, runs = report, report.runs
         order = np.lexsort((-report.fitness, -runs["frames"]))
@@ -74,14 +79,9 @@ class Herd:
         if frames:
             before = simulation.dinos.copy(), simulation.courses.copy()
             rollout = roll_out(*before, simulation.keys(min(frames, KEPT_FRAMES)))
-            self._courses, self._y, self._poses = (
-                np.concatenate([old, new])[-KEPT_FRAMES:]
-                for old, new in (
-                    (self._courses, rollout.course),
-                    (self._y, rollout.dinos["y"]),
-                    (self._poses, pose_numbers(rollout.dinos)),
-                )
-            )
+            self._courses = np.concatenate([self._courses, rollout.course])[-KEPT_FRAMES:]
+            self._y = np.concatenate([self._y, rollout.dinos["y"]])[-KEPT_FRAMES:]
+            self._poses = np.concatenate([self._poses, pose_numbers(rollout.dinos)])[-KEPT_FRAMES:]
             self.course.state[0] = self._courses[-1]
         self._place()
 
@@ -99,7 +99,7 @@ class Herd:
 
     def _restart_log(self) -> None:
         dinos = self._simulation.dinos
-        self._courses: Records = self._simulation.courses.state.copy()
+        self._courses = self._simulation.courses.state.copy()
         self._y, self._poses = dinos["y"][None].copy(), pose_numbers(dinos)[None]
 
     def _place(self) -> None:
