@@ -162,26 +162,29 @@ class Network:
         learning_rate: float = 0.01,
         loss: str = "mse",
         shuffle: bool = False,
+        batch_size: int = 1,
     ) -> Floats:
-        """One SGD step for each row of `x` and `y`, `epochs` times. Returns each epoch's mean loss.
+        """One SGD step for each batch of rows, `epochs` times. Returns each epoch's mean loss.
 
+        `y` is a row for each row of `x`, or one value for each: the target of a single output, or
+        with more outputs a label from 0 up. A step follows the mean gradient of its batch.
         `loss` is "mse", or "ce" for cross-entropy, which goes with a softmax output.
         """
-        inputs = _rows("the input", check_finite("the input", x), self.sizes[0])
-        targets = _rows("the target", check_finite("the target", y), self.sizes[-1])
+        inputs, targets = self._samples(check_finite("the input", x), check_finite("the target", y))
         if len(inputs) != len(targets) or not len(inputs):
             raise InputError(f"got {len(inputs)} inputs and {len(targets)} targets")
         self._check_loss(loss, targets)
         rate = check_positive("learning_rate", learning_rate)
         weights, losses = self.get_weights(), np.zeros(check_count("epochs", epochs))
-        descend = _passes().trainer(self.activation, self.output_activation)
-        batch = max(1, _STEPS_A_CALL // len(inputs))
-        for start in range(0, epochs, batch):
-            part = losses[start : start + batch]
+        size = min(check_count("batch_size", batch_size), len(inputs))
+        descend = _passes().trainer(self.activation, self.output_activation, size > 1)
+        epochs_a_call = max(1, _STEPS_A_CALL // len(inputs))
+        for start in range(0, epochs, epochs_a_call):
+            part = losses[start : start + epochs_a_call]
             order = np.tile(np.arange(len(inputs)), (len(part), 1))
             if shuffle:
                 self._rng.permuted(order, axis=1, out=order)
-            descend(self._sizes, weights, inputs, targets, order, rate, part)
+            descend(self._sizes, weights, inputs, targets, order, size, rate, part)
             if not np.isfinite(weights).all():
                 raise InputError(f"training diverged: try a learning_rate below {rate:g}")
         self._weights = weights
@@ -217,6 +220,20 @@ class Network:
             check_finite("weights", weights)
             raise InputError("the network's sums overflow: its weights or input are too large")
         return results
+
+    def _samples(self, x: Floats, y: Floats) -> tuple[Floats, Floats]:
+        first, last = self.sizes[0], self.sizes[-1]
+        inputs = _rows("the input", x[:, None] if x.ndim == first == 1 else x, first)
+        if y.ndim > 1 or (len(inputs), y.size) == (1, last):
+            return inputs, _rows("the target", y, last)
+        if last == 1:
+            return inputs, y.reshape(-1, 1)
+        if y.size != len(inputs) or not np.isin(y, range(last)).all():
+            raise InputError(
+                f"the target must be {last} numbers, or a label from 0 to {last - 1}, "
+                "for each input"
+            )
+        return inputs, (y.reshape(-1, 1) == np.arange(last)).astype(np.float64)
 
     def _check_loss(self, loss: str, targets: Floats) -> None:
         is_mse = check_choice("loss", loss, ("mse", "ce", "crossEntropy")) == "mse"

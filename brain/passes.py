@@ -54,22 +54,24 @@ def predictor(hidden: str, output: str) -> Callable[[Sizes, Floats, Floats, Floa
 
 
 @cache
-def trainer(hidden: str, output: str) -> Callable[..., None]:
+def trainer(hidden: str, output: str, batched: bool) -> Callable[..., None]:
     def descend(
         sizes: Sizes,
         weights: Floats,
         inputs: Floats,
         targets: Floats,
         order: NDArray[np.int64],
+        batch_size: int,
         rate: float,
         losses: Floats,
     ) -> None:
-        """One step a sample, an epoch to each row of `order`. Adds each epoch's losses up."""
+        """One step a batch, an epoch to each row of `order`. Adds each epoch's losses up."""
         units, parameters = _totals(sizes)
         values, sums, errors = np.empty(units), np.empty(units), np.empty(units)
-        width = np.uint64(sizes[-1])
+        width, count = np.uint64(sizes[-1]), order.shape[1]
+        stepped = weights.copy() if batched else weights  # a batch's samples all see the same ones
         for epoch in range(len(order)):
-            for step in range(order.shape[1]):
+            for step in range(count):
                 sample = np.uint64(order[epoch, step])
                 for unit in range(np.uint64(sizes[0])):
                     values[unit] = inputs[sample, unit]
@@ -85,9 +87,15 @@ def trainer(hidden: str, output: str) -> Callable[..., None]:
                         errors[at] = 2 * miss / width
                 if output != "softmax":
                     _apply_slope(output, values, sums, errors, units - width, units)
-                _backward(hidden, sizes, weights, values, sums, errors, rate, parameters)
+                first = step - step % batch_size if batched else step
+                size = min(batch_size, count - first) if batched else 1
+                share = rate / size
+                _backward(hidden, sizes, weights, stepped, values, sums, errors, share, parameters)
+                if batched and step == first + size - 1:
+                    for at in range(parameters):
+                        weights[at] = stepped[at]
 
-    return compiled(descend, hidden, output)
+    return compiled(descend, hidden, output, "batched" if batched else "single")
 
 
 @inlined
@@ -143,6 +151,7 @@ def _backward(
     hidden: str,
     sizes: Sizes,
     weights: Floats,
+    stepped: Floats,
     values: Floats,
     sums: Floats,
     errors: Floats,
@@ -161,8 +170,8 @@ def _backward(
             row, error = at + unit * (inputs + _one), errors[start + unit]
             for source in range(inputs):
                 errors[below + source] += weights[row + source] * error  # before it changes
-                weights[row + source] -= rate * error * values[below + source]
-            weights[row + inputs] -= rate * error
+                stepped[row + source] -= rate * error * values[below + source]
+            stepped[row + inputs] -= rate * error
         if layer > 1:
             _apply_slope(hidden, values, sums, errors, below, start)
         end = start

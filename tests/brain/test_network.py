@@ -97,6 +97,29 @@ def test_onnxruntime_gives_the_same_outputs(name):
     assert_allclose(session.run(None, {"input": x})[0], network.predict(x), rtol=1e-4, atol=1e-5)
 
 
+@pytest.mark.parametrize(
+    ("outputs", "short", "full"),
+    [(1, [0.5, 2, 1], [[0.5], [2], [1]]), (3, [2, 0, 1], [[0, 0, 1], [1, 0, 0], [0, 1, 0]])],
+)
+def test_a_value_for_each_sample_is_a_target_or_a_label(outputs, short, full):
+    first, second = (Network([1, 4, outputs], rng=0) for _ in range(2))
+    assert_array_equal(first.fit([1, 2, 3], short, 5), second.fit([[1], [2], [3]], full, 5))
+    assert_array_equal(first.get_weights(), second.get_weights())
+
+
+@pytest.mark.parametrize("size", [2, 5, 99])
+def test_a_batch_takes_the_mean_of_its_samples_steps(size):
+    rng = np.random.default_rng(0)
+    x, y, network = rng.normal(size=(5, 2)), rng.normal(size=(5, 3)), Network([2, 4, 3], rng=0)
+    expected, losses = network.clone(), []
+    for start in [*range(0, 5, size)] * 2:
+        twins = {row: expected.clone() for row in range(5)[start : start + size]}
+        losses += [twin.train(x[row], y[row], 0.1) for row, twin in twins.items()]
+        expected.set_weights(np.mean([twin.get_weights() for twin in twins.values()], axis=0))
+    assert_allclose(network.fit(x, y, 2, 0.1, batch_size=size), np.reshape(losses, (2, 5)).mean(1))
+    assert_allclose(network.get_weights(), expected.get_weights())
+
+
 def test_it_learns_xor_and_classes():
     assert Network([2, 8, 1], rng=0).fit(*XOR, 4000, 0.08, shuffle=True)[-1] < 1e-6
     classifier = Network([2, 6, 2], output_activation="softmax", rng=0)
@@ -172,6 +195,9 @@ def test_a_used_network_can_be_sent_to_another_process():
         (lambda n: n.train([1, 2], [1, 2]), "target"),
         (lambda n: n.train([1, 2], [1], loss="ce"), "does not go with"),
         (lambda n: n.train([1, 2], [1], loss="hinge"), "unknown loss"),
+        (lambda n: n.fit([[1, 2]], [1], batch_size=0), "batch_size"),
+        (lambda n: Network([1, 2]).fit([1, 2], [0, 2]), "label from 0 to 1"),
+        (lambda n: Network([1, 2]).fit([1, 2], [0, 0.5]), "label from 0 to 1"),
         (lambda n: n.fit([[1e9, 2]], [[1e9]], 500, 10), "diverged"),
         (
             lambda n: Network([2, 2], output_activation="softmax").train([1, 2], [1, 1], loss="ce"),
