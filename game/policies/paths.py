@@ -3,6 +3,7 @@
 import re
 from importlib.resources import files
 from pathlib import Path
+from stat import S_ISDIR
 
 from brain.errors import InputError
 
@@ -13,9 +14,16 @@ def policy_file(path: Path | None) -> Path:
     """The file itself, a run folder's best brain, or with no path the bundled champion."""
     if path is None:
         return Path(str(files("dinoevo_assets") / "champion.json"))
-    if path.is_dir() and not (path / BEST_FILE).exists():
+    try:
+        is_folder = S_ISDIR(path.stat().st_mode)
+    except FileNotFoundError:
+        return path
+    except (OSError, ValueError) as error:  # too long, say, or with a letter that no name may have
+        reason = getattr(error, "strerror", error)
+        raise InputError(f"cannot open {str(path)!r:.200}: {reason}") from None
+    if is_folder and not (path / BEST_FILE).exists():
         raise InputError(f"{path} is a folder with no {BEST_FILE} in it")
-    return path / BEST_FILE if path.is_dir() else path
+    return path / BEST_FILE if is_folder else path
 
 
 def policy_name(path: Path | None) -> str:
