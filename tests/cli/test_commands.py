@@ -138,10 +138,11 @@ def test_export_to_onnx(dino, champion):
 
 
 def test_a_taught_brain_plays_and_evolves_further(dino):
-    dino("eval", "--courses", 3, "--frames", 8000, "--traces", "t")
-    lesson = dino("teach", "t", "--json").json()
+    dino("eval", "--courses", 3, "--frames", 10_000, "--traces", "t")
+    lesson = dino("teach", "t", "--derive", "gap = next_distance - distance", "--json").json()
+    assert "gap = next_distance - distance" in Path("taught.json").read_text()
     assert lesson["agreement"] > 0.95
-    assert lesson["evaluation"]["score"]["median"] > 1000
+    assert lesson["evaluation"]["survival"] > 0.9
     assert dino("train", "--from", "taught.json", "--generations", 1).status == 0
     assert "already exists" in dino("teach", "t").err
 
