@@ -24,14 +24,18 @@ from game.world.courses import Courses
 TRIAL = (
     "sweep/trials/" + next((Path(__file__).parent / "data/formats-1/sweep/trials").iterdir()).name
 )
+(NEW_TRIAL,) = (
+    f"2/sweep/trials/{file.name}"
+    for file in (Path(__file__).parent / "data/formats-2/sweep/trials").iterdir()
+)
 
 
 def resume():
     Run.resume(Path("old/run"), {}, 1).close()
 
 
-def open_sweep():
-    sweep = Sweep(Path("old/sweep"), read_sweep(Path("old/sweep.toml")))
+def open_sweep(folder="old"):
+    sweep = Sweep(Path(folder, "sweep"), Path(folder, "sweep.toml"))
     sweep.lock.release()
     return sweep
 
@@ -47,6 +51,7 @@ READERS = {
     "q-table.json": lambda: load_policy(Path("old/q-table.json")),
     "sweep.toml": lambda: read_sweep(Path("old/sweep.toml")),
     TRIAL: open_sweep,
+    NEW_TRIAL: lambda: open_sweep("old/2"),
     "model.json": lambda: solve(read_model("old/model.json")),
     "grid.csv": lambda: solve(read_grid("old/grid.csv").mdp),
 }
@@ -58,7 +63,9 @@ with_files = settings(suppress_health_check=[HealthCheck.function_scoped_fixture
 def samples(data, own_folder):
     def restore():
         shutil.copytree(data / "formats-1", "old", dirs_exist_ok=True)
+        shutil.copytree(data / "formats-2/sweep/trials", "old/2/sweep/trials", dirs_exist_ok=True)
 
+    shutil.copytree(data / "formats-2", "old/2")
     restore()
     return restore
 
@@ -84,6 +91,7 @@ def test_the_stored_formats_still_open(dino):
     assert Brain.load(Path("old/run/start.json")).spec.sizes == (6, 8, 8, 3)
     assert Population.load("old/population.json").generation == 2
     assert (len(open_sweep().results), open_sweep().missing) == (1, [])
+    assert (len(open_sweep("old/2").results), open_sweep("old/2").missing) == (1, [])
     (handicapped,) = map(Brain.load, Path("old/sweep/brains").iterdir())
     assert (handicapped.rules.delay, handicapped.spec.sensors[1]) == (200, "next_width")
     table = load_policy(Path("old/q-table.json"))
@@ -135,6 +143,15 @@ def test_a_wrong_value_anywhere_loads_or_gets_one_line(samples, name, path, odd)
     check_one_line(READERS[name])
 
 
+def test_an_overlong_path_gets_one_line():
+    file = Path("old/run/settings.toml")
+    file.write_text(file.read_text().replace("start.json", "9" * 5000))
+    with pytest.raises(InputError, match="from starts a new run"):
+        resume()
+    for name in ("9" * 5000, "a\0b"):
+        check_one_line(lambda name=name: load_policy(Path(name)))
+
+
 @pytest.mark.parametrize("name", READERS)
 def test_a_huge_file_is_refused(name):
     os.truncate(Path("old", name), 2 << 30)
@@ -147,6 +164,6 @@ def test_a_huge_file_is_refused(name):
 )
 def test_a_newer_version_says_so(name):
     file = Path("old", name)
-    file.write_text(json.dumps(json.loads(file.read_text()) | {"version": 2}))
-    with pytest.raises(InputError, match=r"format version 2.*upgrade dinoevo"):
+    file.write_text(json.dumps(json.loads(file.read_text()) | {"version": 3}))
+    with pytest.raises(InputError, match=r"format version 3.*upgrade dinoevo"):
         READERS[name]()

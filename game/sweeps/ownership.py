@@ -11,12 +11,16 @@ from brain.files import write_unless_held
 from game.training.folders import is_unused
 
 SOURCE_FILE = ".sweep.json"
-_TRIAL_FILE = r"[0-9a-f]{16}\.json"
+TRIAL_FILE = r"[0-9a-f]{16}\.json"
+
+
+def holds_a_sweep(folder: Path) -> bool:
+    has_trials = any(re.fullmatch(TRIAL_FILE, file.name) for file in folder.glob("trials/*"))
+    return has_trials or (folder / SOURCE_FILE).exists()
 
 
 def check_holds_a_sweep(folder: Path) -> None:
-    has_trials = any(re.fullmatch(_TRIAL_FILE, file.name) for file in folder.glob("trials/*"))
-    if not (has_trials or (folder / SOURCE_FILE).exists() or is_unused(folder)):
+    if not (holds_a_sweep(folder) or is_unused(folder)):
         raise InputError(
             f"{folder} is not empty and holds no sweep: choose another --out, or add --force"
         )
@@ -32,7 +36,7 @@ def check_same_sweep(table: Path, source: Path, keys: Collection[str]) -> None:
     if is_own:
         return
     listed = table.read_bytes().decode("latin-1") if table.exists() else ""
-    names = re.findall(_TRIAL_FILE, listed) or [file.name for file in folder.glob("trials/*.json")]
+    names = re.findall(TRIAL_FILE, listed) or [file.name for file in folder.glob("trials/*.json")]
     if any(Path(name).stem not in keys for name in names):
         raise InputError(
             f"{folder} holds the results of another sweep: choose another --out, or add --force"

@@ -2,23 +2,22 @@
 
 import hashlib
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import product
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import msgspec
 
 from brain.errors import InputError, check_choice, check_count
 from brain.files import naming
-from game.limits import MAX_COURSES, MAX_FRAMES, MAX_SEED
-from game.policies.mlp import Brain
-from game.training.settings import KEYS, Settings, spelt_out
+from game.policies.interface import Policy
+from game.sweeps.exams import Exam, read_exams
+from game.training.settings import IN_PYTHON, KEYS, Settings, spelt_out
 from game.training.settings_file import path_in, plain_keys, read_table
-from game.training.starting import settings_for
-from game.world.challenges import hz_text, screens
+from game.training.starting import settings_for, start_of
 from game.world.rules import RULES_VERSION
 from game.world.sensors import DEFAULT_SENSORS
 
@@ -26,45 +25,49 @@ MAX_TRIALS = 10_000
 DEFAULT_SEEDS = [1, 2, 3, 4, 5]
 
 
-class Exam(msgspec.Struct, frozen=True):
-    """The unseen courses of every trial: those of `dino eval` with these flags."""
-
-    courses: int = 1000
-    frames: int = 20_000
-    seed: int = 0
-    hz: int | str | None = None
-
-
 @dataclass(frozen=True, eq=False)
 class Trial:
     varied: dict[str, str]  # each varied setting's value, as text
     settings: Settings
-    start: Brain | None
-    exam: Exam
-    names_hz: bool = True  # whether the sweep file gives the screens to train on
+    start: Policy | None
+    exams: list[Exam]  # one for each game of the plan
+
+    @cached_property
+    def start_key(self) -> str | None:
+        return digest(self.start.sensors, self.start.weights.tolist()) if self.start else None
 
     @cached_property
     def key(self) -> str:
-        """Names all that decides the result, so an edited sweep file never reuses a wrong one."""
-        start = self.start and self.start.weights.tolist()
-        values = self.settings.values()
-        if not self.names_hz:  # as in the keys of stored trials that had no such setting
-            del values["hz"]
-        facts = RULES_VERSION, values, start, self.exam
-        return hashlib.sha256(msgspec.json.encode(facts, order="sorted")).hexdigest()[:16]
+        return training_key(RULES_VERSION, self.settings, self.start_key)
 
     @property
     def label(self) -> str:
         return ", ".join(self.varied.values()) or "all"
 
 
-def read_sweep(path: Path) -> list[Trial]:
-    """Seed by seed, so that a sweep that is stopped early is still a fair comparison."""
+class Plan(NamedTuple):
+    trials: list[Trial]  # seed by seed, so that a sweep that is stopped early is still fair
+    games: list[dict[str, str]]  # what [eval] says of each, as text
+
+
+def training_key(rules_version: int, settings: Settings, start_key: str | None) -> str:
+    """Names all that decides a champion, so an edited sweep file never reuses a wrong one."""
+    return digest(rules_version, settings.values(), start_key)
+
+
+def digest(*facts: Any) -> str:
+    return hashlib.sha256(msgspec.json.encode(facts, order="sorted")).hexdigest()[:16]
+
+
+def read_sweep(path: Path, defaults: Mapping[str, Any] | None = None) -> Plan:
+    """`defaults` hold where the file is silent."""
     base, implied = read_table(path)
     with naming(path):
         seeds = _listed("seeds", base.pop("seeds", DEFAULT_SEEDS))
         vary = {name: _listed(name, values) for name, values in _table(base, "vary").items()}
-        exam = _exam(_table(base, "eval"))
+        table = _table(base, "eval")
+        with naming("[eval]"):
+            judging = read_exams(table)
         for name in (*base, *vary):
             check_choice("setting", name, [*KEYS, "seeds", "vary", "eval"])
         if "seed" in base | vary or "seeds" in vary:
@@ -73,20 +76,30 @@ def read_sweep(path: Path) -> list[Trial]:
             "the number of trials", math.prod(map(len, [seeds, *vary.values()])), 1, MAX_TRIALS
         )
         starts = {
-            str(name): Brain.load(path_in(path, name))
+            str(name): start_of({"from": path_in(path, name)})
             for name in vary.get("from", [base["from"]] if "from" in base else [])
         }
-        trials = []
+        trials, implied = [], {**(defaults or {}), **implied}
         for seed, *chosen in product(seeds, *vary.values()):
             varied = dict(zip(vary, chosen, strict=True))
             values = base | varied | {"seed": seed}
             start = starts.get(str(values.get("from")))
-            settings = settings_for(implied | values, start)
-            screens(exam.hz, settings.rules)
-            texts = {name: _text(name, value) for name, value in varied.items()}
-            trials.append(Trial(texts, settings, start, exam, "hz" in values))
+            settings = _settings(values, implied, start)
+            with naming("[eval]"):
+                exams = judging.exams_for(settings.rules)
+            trials.append(Trial(_texts(varied), settings, start, exams))
         _check_distinct(trials)
-    return trials
+    games = [{name: str(value).lower() for name, value in game.items()} for game in judging.games]
+    return Plan(trials, games)
+
+
+def _settings(values: dict[str, Any], implied: dict[str, Any], start: Policy | None) -> Settings:
+    if start:  # it brings its own
+        implied = {name: value for name, value in implied.items() if name != "sensors"}
+    settings = settings_for(implied | values, start)
+    if IN_PYTHON in (settings.fitness, settings.strategy):
+        raise InputError("a sweep cannot use a fitness or strategy that is a Python object")
+    return settings
 
 
 def _table(document: dict[str, Any], name: str) -> dict[str, Any]:
@@ -102,17 +115,6 @@ def _listed(name: str, values: Any) -> list[Any]:
     return values
 
 
-def _exam(values: dict[str, Any]) -> Exam:
-    for name in values:
-        check_choice("key of [eval]", name, Exam.__struct_fields__)
-    given = Exam(**values)
-    check_count("[eval] courses", given.courses, 1, MAX_COURSES)
-    check_count("[eval] frames", given.frames, 1, MAX_FRAMES)
-    check_count("[eval] seed", given.seed, 0, MAX_SEED)
-    is_plain = given.hz is None or isinstance(given.hz, int)
-    return given if is_plain else msgspec.structs.replace(given, hz=hz_text(given.hz))
-
-
 def _check_distinct(trials: Iterable[Trial]) -> None:
     """A trial that counted twice would narrow the intervals falsely."""
     seen = set()
@@ -122,10 +124,16 @@ def _check_distinct(trials: Iterable[Trial]) -> None:
         seen.add(identity)
 
 
+def _texts(varied: dict[str, Any]) -> dict[str, str]:
+    return {name: _text(name, value) for name, value in varied.items()}
+
+
 def _text(name: str, value: Any) -> str:
     value = spelt_out({name: value}).get(name, str(value).lower())
     if name == "sensors":
         return _sensors_text(value)
+    if isinstance(value, bool):
+        return str(value).lower()
     return (",".join(map(str, value)) or "none") if isinstance(value, list | tuple) else str(value)
 
 

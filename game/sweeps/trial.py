@@ -1,71 +1,86 @@
-"""One trial. It touches no file, so it can run on any machine."""
+"""Training and judging one trial. It touches no file, so it can run on any machine."""
 
 import time
-from typing import Annotated, Any
+from typing import Annotated, Any, NamedTuple
 
 import msgspec
 
-from game.evaluation.survival import evaluate_policy
 from game.policies.interface import Policy
+from game.sweeps.exams import Exam, Marks, judge
 from game.sweeps.plan import Trial
 from game.training.trainer import Trainer
-from game.world.challenges import screens
-from game.world.courses import Courses, course_seeds
+from game.world.rules import RULES_VERSION
 
-FORMAT, VERSION = "trial", 1
-CURVE_COURSES = 64  # the first of the exam's
+FORMAT, VERSION = "trial", 2
+Count = Annotated[int, msgspec.Meta(ge=0, le=2**62)]
 
 
-class Point(msgspec.Struct, array_like=True):
-    """A new champion."""
+class Birth(msgspec.Struct, array_like=True):
+    """When a run got a new champion."""
 
-    generation: int
-    agent_steps: int
-    mean_score: float
+    generation: Count
+    agent_steps: Count
 
 
 class Result(msgspec.Struct):
     format: str
-    version: Annotated[int, msgspec.Meta(ge=1)]
+    version: Annotated[int, msgspec.Meta(ge=2)]
+    rules_version: int
     settings: dict[str, Any]
-    generations: int
-    agent_steps: int
+    start: str | None  # a hash of the policy that it started from
+    generations: Count
+    agent_steps: Count
     mastered: bool
-    courses: int
-    survived: int
-    survival: float
-    mean_score: float
     seconds: float
-    curve: Annotated[list[Point], msgspec.Meta(min_length=1)]
+    births: Annotated[list[Birth], msgspec.Meta(min_length=1)]
+    marks: list[Marks]  # of every exam so far
+
+    def __post_init__(self) -> None:
+        if any(len(marks.curve) not in (0, len(self.births)) for marks in self.marks):
+            raise ValueError("a curve needs a value for each of the births")
+
+    def marks_in(self, exam: Exam) -> Marks | None:
+        return next((marks for marks in self.marks if marks.exam == exam), None)
 
 
-def run_trial(trial: Trial) -> tuple[Result, Policy]:
-    started, exam, rules = time.perf_counter(), trial.exam, trial.settings.rules
-    unseen = Courses.from_seeds(
-        course_seeds(exam.seed, exam.courses), screens(exam.hz, rules), rules
-    )
-    trainer, curve = Trainer(trial.settings, trial.start, threads=1), []
+class Trained(NamedTuple):
+    result: Result
+    best: Policy
+    champions: list[Policy]  # one for each birth, or none if they were not kept
+
+
+def run_trial(trial: Trial, trained: Trained | None) -> Trained:
+    """Train it unless that has been done, and judge it in the exams that it has not had."""
+    result, best, champions = trained or _train(trial)
+    marks = [
+        judge(exam, best, champions, trial.settings.fitness)
+        for exam in dict.fromkeys(trial.exams)
+        if not result.marks_in(exam)
+    ]
+    return Trained(msgspec.structs.replace(result, marks=result.marks + marks), best, champions)
+
+
+def _train(trial: Trial) -> Trained:
+    started, trainer = time.perf_counter(), Trainer(trial.settings, trial.start, threads=1)
+    births, champions = [], []
     while not trainer.done:
         summary = trainer.step().summary
-        if not summary.stalled_for:
-            best = trainer.winner()
-            scores = evaluate_policy(best, unseen[:CURVE_COURSES], exam.frames, threads=1).score
-            curve.append(Point(summary.generation, summary.agent_steps, scores["mean"]))
-    champion, progress = trainer.best(), trainer.progress
-    assert champion is not None
-    marks = evaluate_policy(champion, unseen, exam.frames, threads=1)
+        if not summary.stalled_for and (champion := trainer.best()):
+            births.append(Birth(summary.generation, summary.agent_steps))
+            champions.append(champion)
+    best, progress = trainer.best(), trainer.progress
+    assert best is not None
     result = Result(
         FORMAT,
         VERSION,
+        RULES_VERSION,
         msgspec.to_builtins(trial.settings.values()),
+        trial.start_key,
         progress.generation,
         progress.agent_steps,
         progress.mastered,
-        marks.courses,
-        marks.survived,
-        marks.survival,
-        marks.score["mean"],
         round(time.perf_counter() - started, 3),
-        curve,
+        births,
+        [],
     )
-    return result, champion
+    return Trained(result, best, champions)

@@ -17,10 +17,10 @@ import psutil
 import pytest
 from PIL import Image
 
-from game.sweeps.folder import Sweep, write_csv
+from game.sweeps.folder import Sweep
 from game.sweeps.plan import read_sweep
-from game.sweeps.statistics import curve, estimate
-from game.sweeps.trial import Point
+from game.sweeps.sheets import write_csv
+from game.sweeps.statistics import estimate
 
 SMALL = """
 seeds = [1, 2, 3]
@@ -79,16 +79,16 @@ def test_a_trial_is_the_run_that_train_and_eval_make_and_is_not_repeated(dino):
     )
     assert rows("out")[:6] == first
     Path("s.toml").write_text(SMALL.replace("drills = 8", "drills = 9"))
-    assert len(Sweep(Path("out"), read_sweep(Path("s.toml"))).missing) == 6
+    assert len(Sweep(Path("out"), Path("s.toml")).missing) == 6
 
 
 def test_a_trial_that_raises_does_not_lose_the_others():
     Path("s.toml").write_text(SMALL)
-    sweep = Sweep(Path("out"), read_sweep(Path("s.toml")))
+    sweep = Sweep(Path("out"), Path("s.toml"))
 
     class Flaky(ThreadPoolExecutor):
-        def submit(self, job, trial):
-            return super().submit(job, None if trial is sweep.trials[0] else trial)
+        def submit(self, job, trial, trained):
+            return super().submit(job, None if trial is sweep.trials[0] else trial, trained)
 
     with Flaky(1) as executor:
         assert len(list(sweep.run(executor))) == 6
@@ -122,7 +122,7 @@ def test_a_stopped_sweep_keeps_its_trials_and_leaves_no_process(program, ending)
         assert (process.returncode, err, len(rows("sweeps/s")) > 0) == (130, "", True)
     time.sleep(0.3)
     assert not [one for one in family if one.is_running() and one.status() != psutil.STATUS_ZOMBIE]
-    assert 0 < len(Sweep(Path("sweeps/s"), read_sweep(Path("s.toml"))).missing) < 16
+    assert 0 < len(Sweep(Path("sweeps/s"), Path("s.toml")).missing) < 16
 
 
 @pytest.mark.slow
@@ -170,6 +170,13 @@ def test_a_cluster_that_loses_a_worker_gives_the_local_results(dino, program, tm
         ("[varry]", "did you mean 'vary'"),
         ("[eval]\ncourse = 5", "did you mean 'courses'"),
         ("[eval]\nhz = 'fast'", "hz must be"),
+        ("[eval]\nchallenge = ['fog', 'smog']", "[eval]: unknown challenge"),
+        ("[eval]\nnoise = [0, 2]", "[eval]: noise must be"),
+        ("[eval]\nnoise = []", "number of games"),
+        ("[eval]\nchallenge = ['fog', 'Fog']", "listed twice"),
+        ("[eval]\nhz = 360\nchallenge = 'human'", "allows at most"),
+        ("fitness = 'python'", "Python object"),
+        (f"from = '{'x' * 5000}'", "x" * 100),
         ("version = 3", "upgrade dinoevo"),
         (f"seeds = {list(range(200))}\n[vary]\nframes = {list(range(1, 200))}", "from 1 to 10,000"),
     ],
@@ -226,7 +233,7 @@ def test_a_deleted_brain_is_trained_again(dino, stored):
     assert Path("out", rows("out")[0]["brain"]).exists()
 
 
-@pytest.mark.parametrize("name", ["results.csv", "summary.csv", "curves.png"])
+@pytest.mark.parametrize("name", ["results.csv", "summary.csv", "curves.csv", "curves.png"])
 def test_an_output_that_is_held_open_catches_up_later(dino, stored, held, name):
     (file := Path("out", name)).write_bytes(b"old")
     with held(file):
@@ -244,7 +251,7 @@ def test_ctrl_c_is_answered_while_a_trial_runs(request):
     before = signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job has none
     request.addfinalizer(lambda: signal.signal(signal.SIGINT, before))
     Path("s.toml").write_text("seeds = [1]")
-    sweep, future = Sweep(Path("out"), read_sweep(Path("s.toml"))), Future()
+    sweep, future = Sweep(Path("out"), Path("s.toml")), Future()
     giving_up = threading.Timer(10, future.set_exception, [TimeoutError()])
     giving_up.start()
 
@@ -259,18 +266,19 @@ def test_ctrl_c_is_answered_while_a_trial_runs(request):
 
 
 def test_a_band_may_pass_the_best_score_seen():
-    results = [SimpleNamespace(curve=[Point(1, 1, score)]) for score in (70, 481, 607)]
-    assert curve(results, "generation", [1]).high == pytest.approx([1084], abs=0.5)
+    assert estimate([70, 481, 607], "mean_score").high == pytest.approx(1084, abs=0.5)
 
 
 def test_the_example_sweeps_are_valid():
     files = sorted((Path(__file__).parents[2] / "examples/sweeps").iterdir())
-    assert [read_sweep(file)[1].label for file in files] == ["no distance", "hall-of-fame"]
+    labels = [read_sweep(file).trials[1].label for file in files]
+    assert labels == ["0.02", "no distance", "hall-of-fame"]
 
 
 def test_intervals_are_student_s():
-    assert estimate([1, 2, 3, 4, 5])[:3] == pytest.approx((3, 1.0368, 4.9632), abs=1e-4)
-    assert estimate([0.5, 1], most=1)[1:3] == (0, 1)
+    assert estimate([1, 2, 3, 4, 5], "mean_score") == pytest.approx((3, 1.0368, 4.9632), abs=1e-4)
+    assert estimate([0.5, 1], "survival")[1:3] == (0, 1)
+    assert estimate([-1, -3], "mean_fitness").low == pytest.approx(-14.706, abs=1e-3)
 
 
 def test_text_in_a_csv_is_no_formula():
@@ -289,10 +297,10 @@ def test_plot(dino):
 
 def test_a_single_value_wins_over_a_varied_challenge():
     Path("s.toml").write_text("noise = 0.01\n[vary]\nchallenge = ['human']")
-    assert read_sweep(Path("s.toml"))[0].settings.rules.changes()["noise"] == 0.01
+    assert read_sweep(Path("s.toml")).trials[0].settings.rules.changes()["noise"] == 0.01
 
 
 def test_the_order_of_a_file_s_lines_does_not_make_a_new_trial():
     Path("a.toml").write_text("frames = 10\ndrills = 2")
     Path("b.toml").write_text("drills = 2\nframes = 10")
-    assert read_sweep(Path("a.toml"))[0].key == read_sweep(Path("b.toml"))[0].key
+    assert read_sweep(Path("a.toml")).trials[0].key == read_sweep(Path("b.toml")).trials[0].key
