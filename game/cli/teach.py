@@ -42,12 +42,10 @@ def teach(
     """
     from game.evaluation.survival import evaluate_policy, unseen_courses
     from game.evaluation.traces import read_trace
-    from game.policies.mlp import MlpSpec
     from game.training import teaching
 
     shape = {"sensors": sensors, "derive": derive or (), "hidden": hidden, "activation": activation}
-    output, spec = Output(json), Settings.from_values(shape).spec
-    assert isinstance(spec, MlpSpec)
+    output, spec = Output(json), Settings.from_values(shape).mlp_spec
     files = expanded(traces, _traces_in)
     if not files:
         raise InputError("there are no traces to learn from; `dino play --traces DIR` keeps yours")
