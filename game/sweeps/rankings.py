@@ -4,7 +4,7 @@ from itertools import count
 from pathlib import Path
 
 from game.evaluation.tournament import Tournament
-from game.sweeps.folder import write_csv
+from game.sweeps.sheets import write_csv
 
 
 def free_name(folder: Path) -> Path:
