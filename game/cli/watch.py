@@ -1,6 +1,7 @@
 """dino watch, and dino by itself"""
 
 import math
+from contextlib import closing
 from typing import TYPE_CHECKING
 
 from brain.errors import InputError
@@ -32,9 +33,9 @@ def watch(
         exit_when_done: Close the window when training ends.
     """
     from game.ui import window
-    from game.ui.scenes.evolution import Evolution
-    from game.ui.scenes.loading import Loading
     from game.ui.shell import Shell
+    from game.ui.workshop.runs import WatchedRuns
+    from game.ui.workshop.scene import Workshop
 
     _, options = flags.file
     output, pace = Output(flags.json), _speed(speed or str(options.speed))
@@ -43,20 +44,20 @@ def watch(
         film_evolution(film.record, film, lambda: flags.open(settings), pace, output)
         return
     film.check_unused()
-    runs = [flags.open(settings)]
+    run = flags.open(settings)
     if not window.has_display():
         output.say("There is no display, so training runs without a window.")
-        train_headless(runs[0], output)
+        train_headless(run, output)
         return
 
-    def start_again() -> "Run":
-        runs[-1].close()
-        output.say(f"The last run is in {runs[-1].folder}")
-        return runs[0].another()
+    def left(run: "Run") -> None:
+        output.say(f"The last run is in {run.folder}")
 
     shell = Shell()
-    shell.push(Loading(shell, lambda: Evolution(shell, runs, start_again, pace, exit_when_done)))
-    with ending_with(lambda: conclude(runs[-1], output)):
+    watched = WatchedRuns(shell, pace, exit_when_done, left)
+    workshop = Workshop(shell, watched)
+    watched.show(run)
+    with ending_with(lambda: conclude(watched.runs[-1], output)), closing(workshop.desk):
         window.show(shell)
 
 

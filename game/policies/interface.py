@@ -116,6 +116,10 @@ class Policy:
         """The value of each unit of its `wiring`, for one row of inputs."""
         raise NotImplementedError
 
+    def with_links(self, weights: NDArray[np.float64]) -> "Policy":
+        """A copy in which the links of its `wiring` have these weights."""
+        raise InputError(f"the links of a {self.kind} cannot be changed")
+
     def save(self, path: PathLike) -> None:
         write_atomically(path, self.encode())
 

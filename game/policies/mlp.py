@@ -215,6 +215,12 @@ class Brain(Policy):
     def activations(self, inputs: Inputs, memory: Memory) -> NDArray[np.float64]:
         return np.concatenate(self.network.inspect(inputs).activations)
 
+    def with_links(self, weights: NDArray[np.float64]) -> Policy:
+        is_link = [np.tile(np.arange(ins + 1) < ins, n) for ins, n in pairwise(self.spec.sizes)]
+        row = self.weights.copy()
+        row[np.concatenate(is_link)] = weights
+        return self.with_weights(row)
+
     def encode(self) -> bytes:
         return document_bytes(self.network.to_document())
 

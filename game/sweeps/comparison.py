@@ -1,0 +1,78 @@
+"""Two runs that differ in one setting, judged by one exam on one seed or on many."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from threading import Event
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from game.evaluation.survival import Evaluation, evaluate_policy, unseen_courses
+from game.limits import MAX_SEED
+from game.sweeps.statistics import Estimate, estimate
+from game.training.reports import Report
+from game.training.run import Run
+from game.training.trainer import Trainer
+
+EXAM_COURSES, EXAM_FRAMES = 100, 20_000  # those of `dino eval --courses 100`
+SEEDS = 10
+
+
+class Examined(NamedTuple):
+    """A generation, and how the champion so far did in the exam."""
+
+    report: Report
+    exam: Evaluation
+
+    @property
+    def score(self) -> float:
+        return self.exam.score["mean"]
+
+
+def examined(source: Run | Trainer) -> Iterator[Examined]:
+    """Train a new run. Its fitness would not do for comparing, since settings change its scale."""
+    trainer = source.trainer if isinstance(source, Run) else source
+    courses = unseen_courses(0, EXAM_COURSES, None, trainer.settings.rules)
+    while not trainer.done:
+        report = source.step()
+        if not report.summary.stalled_for and (champion := trainer.best()):
+            exam = evaluate_policy(champion, courses, EXAM_FRAMES, trainer.threads)
+        yield Examined(report, exam)
+
+
+def repeated(
+    sides: Sequence[Mapping[str, Any]], threads: int | None, stop: Event
+) -> Iterator[list[list[float]]]:
+    """For the sides' own seed and those after it: each side's score in every generation."""
+    for offset in range(SEEDS):
+        curves: list[list[float]] = []
+        for values in sides:
+            seed = (values["seed"] + offset) % (MAX_SEED + 1)
+            curves.append([])
+            for generation in examined(Trainer.of({**values, "seed": seed}, threads)):
+                if stop.is_set():
+                    return
+                curves[-1].append(generation.score)
+        yield curves
+
+
+class Repeats(NamedTuple):
+    scores: NDArray[np.float64]  # (seeds, 2 sides, generations)
+    curves: list[Estimate]  # of each side, with a value for each generation
+    lead: float  # of the second side's last score over the first's, in the mean
+    margin: float  # of the lead's 95% interval
+
+    @classmethod
+    def of(cls, seeds: Sequence[Sequence[Sequence[float]]]) -> "Repeats":
+        scores = np.array(seeds, np.float64)
+        leads = estimate(scores[:, 1, -1] - scores[:, 0, -1])
+        curves = [estimate(scores[:, side]) for side in range(2)]
+        return cls(scores, curves, float(leads.mean), float(leads.high - leads.mean))
+
+    @property
+    def winner(self) -> int | None:
+        """None if luck could explain the lead."""
+        return int(self.lead > 0) if abs(self.lead) > self.margin else None
+
+    def wins(self, side: int) -> int:
+        return int((self.scores[:, side, -1] > self.scores[:, 1 - side, -1]).sum())

@@ -1,0 +1,151 @@
+"""The library's runs and brains."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from pygame import FRect
+
+from game.evaluation.survival import Evaluation
+from game.training.library import Entry, Found, quick_exam
+from game.ui import theme
+from game.ui.canvas import PADDING, RADIUS, Canvas, columns, take_bottom, take_top
+from game.ui.workshop.brain_actions import BrainActions
+from game.ui.workshop.desk import Desk, Page
+from game.ui.workshop.diagram import draw_diagram
+from game.ui.workshop.figures import Chart, draw_sparkline, draw_survival, percent
+from game.ui.workshop.jobs import Latest
+from game.ui.workshop.shelf import Listing, draw_date
+from game.ui.workshop.widgets import BUTTON, ERROR, SPACE, Choice, Widgets
+
+RESCAN_SECONDS = 2
+_HEADINGS = {"Name": 0, "Fitness": 80, "Survival": 62, "Date": 92}
+
+
+class BrainsShelf(Page):
+    title, purpose = "Runs and brains", "Every run is kept, and so is each brain that you save"
+
+    def __init__(self, desk: Desk, actions: BrainActions) -> None:
+        self._desk, self._actions = desk, actions
+        self.listing = Listing(_HEADINGS, "Enter it in the tournament.")
+        self.exams: dict[Entry, Evaluation | None] = {}
+        self._found = Latest[Found](desk.workers)
+        self._examiner = Latest[None](desk.workers)
+        self._seconds = 0.0
+
+    @property
+    def entries(self) -> list[Entry]:
+        return self._found.result.entries if self._found.result else []
+
+    def enter(self) -> None:
+        self._seconds += RESCAN_SECONDS
+
+    def update(self, seconds: float) -> None:
+        self._seconds += seconds
+        moment = self._desk.changes, self._seconds // RESCAN_SECONDS
+        self._found.ask(moment, self._desk.library.scan)
+
+    def draw(self, widgets: Widgets, area: FRect) -> None:
+        left, right = columns(area, [0.56, 0.44])
+        widgets.canvas.box(left, theme.PANEL, RADIUS)
+        footer, rows = take_bottom(left.inflate(-2 * PADDING, -2 * PADDING), BUTTON, SPACE)
+        entries = self.entries
+        if entries and self.listing.chosen is None:
+            self.listing.chosen = entries[0].path
+        chosen = [entry for entry in entries if entry.path == self.listing.chosen]
+        shown = self._draw_list(widgets, rows)
+        self._draw_footer(widgets, footer)
+        if chosen:
+            self._draw_entry(widgets, right, chosen[0])
+        else:
+            widgets.canvas.box(right, theme.PANEL, RADIUS)
+        if waiting := [entry for entry in chosen + shown if entry not in self.exams]:
+            self._examiner.ask(waiting[0], partial(self._examine, waiting))
+
+    def _draw_list(self, widgets: Widgets, rect: FRect) -> list[Entry]:
+        canvas, entries, shown = widgets.canvas, self.entries, []
+        for index, cells in self.listing.rows(widgets, rect, [entry.path for entry in entries]):
+            entry, (name, curve, survival, date) = entries[index], cells
+            is_watched = self._desk.watched.is_watching(entry.path)
+            room = name.width - 84 * is_watched
+            written = canvas.text(entry.name, name.midleft, theme.NORMAL, room=room)
+            if is_watched:
+                canvas.text("on show", (written.right + 10, name.centery), colour=theme.YELLOW)
+            if entry.is_run:
+                draw_sparkline(canvas, curve.inflate(-8, -16), _best(entry), theme.YELLOW)
+            else:
+                canvas.text(entry.policy.kind, curve.midleft, colour=theme.MUTED, room=curve.width)
+            if exam := self.exams.get(entry):
+                canvas.text(percent(exam.survival), survival.midleft, theme.NORMAL)
+            draw_date(canvas, date, entry.saved)
+            shown.append(entry)
+        return shown
+
+    def _draw_footer(self, widgets: Widgets, rect: FRect) -> None:
+        ticked, entries = self.listing.ticked, self.entries
+        entrants = [entry for entry in entries if entry.path in ticked]
+        tick, note, _ = columns(rect, [100, rect.width - 310, 190])
+        everyone = partial(ticked.update, [entry.path for entry in entries])
+        widgets.button(
+            tick, Choice(*("Tick none", ticked.clear) if entrants else ("Tick all", everyone))
+        )
+        text = "Drop a file or a folder on the window to open it."
+        colour = theme.MUTED
+        if problems := self._found.result and self._found.result.problems:
+            text, colour = f"{len(problems)} left out. Point here to see why.", ERROR
+            widgets.canvas.hint(note, "\n".join(problems[:5]))
+        height = widgets.canvas.size_of(text, note.width)[1]
+        widgets.canvas.paragraph(text, note.move_to(top=note.centery - height / 2), colour=colour)
+
+    def _draw_entry(self, widgets: Widgets, rect: FRect, entry: Entry) -> None:
+        canvas, exam = widgets.canvas, self.exams.get(entry)
+        canvas.box(rect, theme.PANEL, RADIUS)
+        heading, body = take_top(rect.inflate(-2 * PADDING, -2 * PADDING), 30, 2)
+        canvas.text(entry.name, heading.midleft, theme.LARGE, room=heading.width)
+        facts, body = take_top(body, 18, 4)
+        canvas.text(_facts(entry), facts.midleft, colour=theme.MUTED, room=facts.width)
+        evaluate = partial(self._actions.evaluate, entry, partial(self.exams.__setitem__, entry))
+        choices = self._actions.choices(entry, evaluate)
+        for row in (choices[6:], choices[3:6], choices[:3]):
+            strip, body = take_bottom(body, BUTTON - 4 * canvas.large, SPACE)
+            for place, choice in zip(columns(strip, [1] * 3, SPACE), row, strict=True):
+                widgets.button(place, choice)
+        survival, picture = take_bottom(body, 50 if canvas.large else 78, 0)
+        label = f"Survival on {exam.courses:,} fresh courses" if exam else "Survival"
+        if exam and not canvas.large:
+            label += f" ({percent(exam.interval[0])} to {percent(exam.interval[1])})"
+        draw_survival(canvas, survival, label, exam, theme.ACCENT)
+        _draw_picture(canvas, picture, entry)
+
+    def _examine(self, entries: Sequence[Entry]) -> None:
+        for entry in entries[:4]:
+            self.exams.setdefault(entry, None)  # so that one that cannot play is tried only once
+            exam = quick_exam(entry.policy)
+            self.exams[entry] = self.exams[entry] or exam
+
+
+def _draw_picture(canvas: Canvas, rect: FRect, entry: Entry) -> None:
+    if not entry.is_run:
+        draw_diagram(canvas, rect.inflate(-40, -8), entry.policy)
+        return
+    legend, rect = take_top(rect, 24, 0)
+    canvas.legend(legend, [("best fitness", theme.YELLOW), ("median fitness", theme.SKY)])
+    best, median = _best(entry), [row.median_fitness for row in entry.history]
+    chart = Chart(canvas, rect.inflate(0, -4), len(best), best + median)
+    chart.curve(median, theme.SKY)
+    chart.curve(best, theme.YELLOW)
+
+
+def _best(entry: Entry) -> list[float]:
+    return [row.best_fitness for row in entry.history]
+
+
+def _facts(entry: Entry) -> str:
+    origin, facts = entry.policy.origin, []
+    if entry.is_run:
+        count = len(entry.history)
+        facts.append(f"{count:,} generation{'s' * (count > 1)}")
+        facts += ["mastered"] * entry.history[-1].mastered
+    facts += [str(origin["method"])] if "method" in origin else []
+    facts += [f"{name} {origin[name]}" for name in ("population", "seed") if name in origin]
+    facts += [str(entry.policy.rules)] * bool(entry.policy.rules.changes())
+    return ", ".join(facts)

@@ -1,0 +1,114 @@
+"""Two runs that are played side by side, and then perhaps repeated on more seeds."""
+
+from collections.abc import Sequence
+from concurrent.futures import Future
+from contextlib import ExitStack, closing
+from threading import Event
+
+import numpy as np
+
+from game.engine.simulation import Simulation
+from game.sweeps.comparison import SEEDS, Examined, Repeats, examined, repeated
+from game.training.drafts import Draft
+from game.training.library import new_run_folder
+from game.ui.timing import Metronome
+from game.ui.workshop.desk import Desk
+from game.ui.workshop.jobs import USERS_ERRORS, message_of
+
+FIRST_PACE, DOUBLING_SECONDS = 2, 0.6  # a generation is played ever faster
+LINGER_SECONDS = 0.5
+
+
+class Pair:
+    """Both are trained at once, as ordinary runs, and then shown at a pace for the eye."""
+
+    def __init__(self, desk: Desk, drafts: Sequence[Draft], names: Sequence[str]) -> None:
+        self._desk, self.drafts, self.names = desk, drafts, names
+        self.generations = drafts[0].settings.generations or 1
+        self.trained: list[tuple[Examined, ...]] = []
+        self.generation = 0  # on show
+        self.simulations: list[Simulation] = []
+        self.is_hurrying = self.is_repeating = False
+        self.repeats: Repeats | None = None
+        self.seeds_done, self.error = 0, ""
+        self._stop, self._metronome = Event(), Metronome()
+        self._seconds = self._lingered = 0.0
+        desk.stops.append(self._stop)
+        self._jobs: list[Future[None]] = [desk.workers.submit(self._train)]
+
+    @property
+    def is_playing(self) -> bool:
+        return any(
+            simulation.living and simulation.courses.state["frame"][0] < draft.settings.frames
+            for simulation, draft in zip(self.simulations, self.drafts, strict=False)
+        )
+
+    @property
+    def is_over(self) -> bool:
+        return self.generation == self.generations and not self.is_playing
+
+    @property
+    def seen(self) -> list[tuple[Examined, ...]]:
+        """The generations that have been played to their end."""
+        return self.trained[: self.generation - self.is_playing]
+
+    @property
+    def has_verdict(self) -> bool:
+        return self.seeds_done == SEEDS
+
+    def repeat(self) -> None:
+        if not self.is_repeating:
+            self.is_hurrying = self.is_repeating = True
+            self._jobs.append(self._desk.workers.submit(self._repeat))
+
+    def stop(self) -> None:
+        self._stop.set()
+
+    def update(self, seconds: float) -> None:
+        for job in filter(Future.done, self._jobs):
+            try:
+                job.result()
+            except USERS_ERRORS as error:
+                self.error = message_of(error)
+        if self.is_hurrying and self.generation < len(self.trained):
+            self._show(len(self.trained))
+        elif self.is_playing:
+            self._seconds += seconds
+            pace = min(FIRST_PACE * 2 ** (self._seconds / DOUBLING_SECONDS), 128)
+            self._play(self._metronome.frames(seconds, 128 if self.is_hurrying else pace))
+        else:
+            self._lingered += seconds
+            is_due = self._lingered > LINGER_SECONDS or not self.generation
+            if is_due and self.generation < len(self.trained):
+                self._show(self.generation + 1)
+
+    def _play(self, frames: int) -> None:
+        for simulation, draft in zip(self.simulations, self.drafts, strict=True):
+            left = draft.settings.frames - int(simulation.courses.state["frame"][0])
+            for part in np.diff([*range(0, min(frames, left), 16), min(frames, left)]).tolist():
+                if simulation.living:  # in parts, so that the last crash stays in view
+                    simulation.advance(part)
+
+    def _show(self, generation: int) -> None:
+        reports = [side.report for side in self.trained[generation - 1]]
+        self.simulations = [r.settings.spec.start(r.weights, r.course) for r in reports]
+        self.generation, self._seconds, self._lingered = generation, 0.0, 0.0
+
+    def _train(self) -> None:
+        with ExitStack() as stack:
+            runs = [
+                stack.enter_context(
+                    closing(self._desk.watched.start(draft.values, new_run_folder(name)))
+                )
+                for draft, name in zip(self.drafts, self.names, strict=True)
+            ]
+            for sides in zip(*map(examined, runs), strict=True):
+                self.trained.append(sides)
+                if self._stop.is_set():
+                    return
+
+    def _repeat(self) -> None:
+        seeds, sides = [], [draft.values for draft in self.drafts]
+        for curves in repeated(sides, self._desk.watched.threads, self._stop):
+            seeds.append(curves)
+            self.repeats, self.seeds_done = Repeats.of(seeds), len(seeds)
