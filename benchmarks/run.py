@@ -19,6 +19,7 @@ PARTS = (
     "neat_peer",
     "scale",
     "window",
+    "tournament",
     "library",
     "tabular",
     "q_dino",

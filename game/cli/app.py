@@ -22,6 +22,7 @@ from game.cli.qlearn import qlearn
 from game.cli.replay import replay
 from game.cli.sweep import sweep
 from game.cli.teach import teach
+from game.cli.tournament import tournament
 from game.cli.train import train
 from game.cli.watch import watch
 from game.text import printable
@@ -50,6 +51,7 @@ COMMANDS: dict[str, Callable[..., None]] = {
     "eval": evaluate,
     "play": play,
     "replay": replay,
+    "tournament": tournament,
     "chrome": chrome,
     "export": export,
     "teach": teach,

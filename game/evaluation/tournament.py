@@ -1,17 +1,15 @@
 """Ranking policies on the same courses. No entrant's score depends on who else has entered."""
 
 from collections.abc import Callable, Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from brain.errors import InputError, check_count
-from game.engine.batches import cores
-from game.evaluation.overtime import STANDARD_FRAMES, harder, levels, under
-from game.evaluation.survival import unseen_courses
+from game.evaluation.overtime import STANDARD_FRAMES
+from game.evaluation.rounds import play_rounds
 from game.policies.interface import Policy
 from game.world.challenges import changed_rules
 from game.world.lanes import Records
@@ -31,6 +29,11 @@ class Entrant:
     frames: NDArray[np.int64]
     efforts: tuple[int, ...]
     place: int = 0
+
+    @classmethod
+    def of(cls, name: str, policy: Policy, dinos: Records) -> Self:
+        efforts = tuple(int(dinos[effort].sum()) for effort in _EFFORTS)
+        return cls(name, policy, score(dinos["distance"]), dinos["frames"].copy(), efforts)
 
     @property
     def score(self) -> float:
@@ -88,7 +91,7 @@ def hold_tournament(
     rounds: int = ROUNDS,
     game: Mapping[str, Any] | None = None,
     threads: int | None = None,
-    on_played: Callable[[], object] = lambda: None,
+    on_progress: Callable[[float], object] = lambda share: None,
     left_out: Sequence[str] = (),
 ) -> Tournament:
     """All play Chrome's game with the changes in `game`.
@@ -97,41 +100,18 @@ def hold_tournament(
     jumps by that, and would hit the first cactus without it. A delay shows it nothing more.
     `left_out` holds the reasons why others could not be entered.
     """
-    game, entrants, reasons = game or {}, [], list(left_out)
-    rules = changed_rules(CHROME, game)
-    check_count("rounds", rounds, 2, MAX_ROUNDS)
-
-    def play(name: str) -> Entrant:
-        own = changed_rules(Rules(delay=policies[name].rules.delay), game)
-        policy = policies[name].with_rules(own)
-        runs = _play_rounds(policy, seed, rounds)
-        efforts = tuple(int(runs[effort].sum()) for effort in _EFFORTS)
-        return Entrant(name, policy, score(runs["distance"]), runs["frames"].copy(), efforts)
-
-    pool = ThreadPoolExecutor(threads or cores())
-    try:
-        jobs = {n: pool.submit(play, n) for n, each in policies.items() if each.spec.threaded}
-        for name in policies:
-            try:
-                entrants.append(jobs[name].result() if name in jobs else play(name))
-            except InputError as error:
-                reasons.append(f"{name}: {error}")
-            on_played()
-    finally:
-        pool.shutdown(cancel_futures=True)
+    game = game or {}
+    rules, rounds = changed_rules(CHROME, game), check_count("rounds", rounds, 2, MAX_ROUNDS)
+    entered = {
+        name: policy.with_rules(changed_rules(Rules(delay=policy.rules.delay), game))
+        for name, policy in policies.items()
+    }
+    played, faults = play_rounds(entered, seed, rounds, threads, on_progress)
+    entrants = [Entrant.of(name, entered[name], dinos) for name, dinos in played.items()]
+    reasons = [*left_out, *(f"{name}: {fault}" for name, fault in faults.items())]
     if not entrants:
         raise InputError("; ".join(["there is no brain to enter", *reasons[:3]]))
     return Tournament(_ranked(entrants), reasons, rules, seed, rounds)
-
-
-def _play_rounds(policy: Policy, seed: int, rounds: int) -> Records:
-    simulation = policy.start(unseen_courses(seed, rounds, None, policy.rules))
-    for level, frames in levels():
-        simulation.courses = under(simulation.courses, harder(policy.rules, level))
-        simulation.advance(frames)
-        if not simulation.living:
-            break
-    return simulation.dinos
 
 
 def _ranked(entrants: list[Entrant]) -> list[Entrant]:
