@@ -69,7 +69,7 @@ def trainer(hidden: str, output: str, batched: bool) -> Callable[..., None]:
         units, parameters = _totals(sizes)
         values, sums, errors = np.empty(units), np.empty(units), np.empty(units)
         width, count = np.uint64(sizes[-1]), order.shape[1]
-        stepped = weights.copy() if batched else weights  # a batch's samples all see the same ones
+        stepped = weights.copy()  # all the samples of a batch see the same weights
         for epoch in range(len(order)):
             for step in range(count):
                 sample = np.uint64(order[epoch, step])
@@ -87,11 +87,14 @@ def trainer(hidden: str, output: str, batched: bool) -> Callable[..., None]:
                         errors[at] = 2 * miss / width
                 if output != "softmax":
                     _apply_slope(output, values, sums, errors, units - width, units)
-                first = step - step % batch_size if batched else step
-                size = min(batch_size, count - first) if batched else 1
+                if not batched:
+                    _backward(hidden, sizes, weights, None, values, sums, errors, rate, parameters)
+                    continue
+                first = step - step % batch_size
+                size = min(batch_size, count - first)
                 share = rate / size
                 _backward(hidden, sizes, weights, stepped, values, sums, errors, share, parameters)
-                if batched and step == first + size - 1:
+                if step == first + size - 1:
                     for at in range(parameters):
                         weights[at] = stepped[at]
 
@@ -151,13 +154,14 @@ def _backward(
     hidden: str,
     sizes: Sizes,
     weights: Floats,
-    stepped: Floats,
+    stepped: Floats | None,
     values: Floats,
     sums: Floats,
     errors: Floats,
     rate: float,
     at: Any,
 ) -> None:
+    """The step is added to `stepped`, or with None to `weights`, which compiles to faster code."""
     end = np.uint64(len(values))
     for layer in range(len(sizes) - 1, 0, -1):
         inputs, units = np.uint64(sizes[layer - 1]), np.uint64(sizes[layer])
@@ -170,11 +174,19 @@ def _backward(
             row, error = at + unit * (inputs + _one), errors[start + unit]
             for source in range(inputs):
                 errors[below + source] += weights[row + source] * error  # before it changes
-                stepped[row + source] -= rate * error * values[below + source]
-            stepped[row + inputs] -= rate * error
+                _lower(weights, stepped, row + source, rate * error * values[below + source])
+            _lower(weights, stepped, row + inputs, rate * error)
         if layer > 1:
             _apply_slope(hidden, values, sums, errors, below, start)
         end = start
+
+
+@inlined
+def _lower(weights: Floats, stepped: Floats | None, at: Any, amount: float) -> None:
+    if stepped is None:
+        weights[at] -= amount
+    else:
+        stepped[at] -= amount
 
 
 def _activate(name: str, values: Floats, sums: Floats, start: Any, end: Any) -> None:
