@@ -65,8 +65,8 @@ class Repeats(NamedTuple):
     @classmethod
     def of(cls, seeds: Sequence[Sequence[Sequence[float]]]) -> "Repeats":
         scores = np.array(seeds, np.float64)
-        leads = estimate(scores[:, 1, -1] - scores[:, 0, -1])
-        curves = [estimate(scores[:, side]) for side in range(2)]
+        leads = estimate(scores[:, 1, -1] - scores[:, 0, -1], "mean_score")
+        curves = [estimate(scores[:, side], "mean_score") for side in range(2)]
         return cls(scores, curves, float(leads.mean), float(leads.high - leads.mean))
 
     @property

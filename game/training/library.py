@@ -47,6 +47,11 @@ class Entry:
     def is_run(self) -> bool:
         return bool(self.history)
 
+    @property
+    def version(self) -> tuple[Path, object]:
+        """Changes when its brain does, but not with every generation of a run."""
+        return self.path, self.policy.weights.tobytes() if self.is_run else self.saved
+
     @classmethod
     def read(cls, path: Path) -> "Entry":
         policy, history = load_policy(path), []

@@ -49,13 +49,20 @@ class GridWorld(Scene):
                 ),
                 Control(("right", "."), "One step", self._step, "Step", repeats=True),
                 Control(("r",), "Forget all, and learn again", self._change, "Forget"),
+                Control(
+                    ("x",),
+                    "Show the exact solution",
+                    toggle(self, "shows_exact"),
+                    "Exact",
+                    self.shows_exact,
+                ),
             ],
             _dial(
                 "speed",
                 ("-", "+="),
                 RATES,
                 self.rate,
-                f"{self.rate:,}/s",
+                "{:,}/s",
                 partial(setattr, self, "rate"),
             ),
             _dial(
@@ -63,7 +70,7 @@ class GridWorld(Scene):
                 ("[", "]"),
                 DISCOUNTS,
                 grid.discount,
-                f"discount {grid.discount:g}",
+                "discount {:g}",
                 lambda value: self._change(discount=value),
             ),
             _dial(
@@ -71,7 +78,7 @@ class GridWorld(Scene):
                 ("s", "d"),
                 SLIPS,
                 grid.slip,
-                f"slip {grid.slip:g}",
+                "slip {:g}",
                 lambda value: self._change(slip=value),
             ),
             [
@@ -89,13 +96,6 @@ class GridWorld(Scene):
                     "Explore in another way",
                     partial(self._change, exploration=following),
                     "Explore",
-                ),
-                Control(
-                    ("x",),
-                    "Show the exact solution",
-                    toggle(self, "shows_exact"),
-                    "Exact",
-                    self.shows_exact,
                 ),
             ],
         ]
@@ -135,9 +135,10 @@ class GridWorld(Scene):
             cells.draw_dino(
                 x0 + (x1 - x0) * share, y0 + (y1 - y0) * share, self.learner.steps, x1 < x0
             )
-        left, right = columns(row, [1, 1])
-        draw_key(canvas, left, self.shows_exact, bool(self.grid.walls.any()))
-        draw_errors(canvas, right, self._errors)
+        key, errors = (row, None) if canvas.large else columns(row, [1, 1])
+        draw_key(canvas, key, self.shows_exact, bool(self.grid.walls.any()))
+        if errors:
+            draw_errors(canvas, errors, self._errors)
 
     def _start(self, grid: Grid, exploration: str) -> None:
         exact, discount = solve(grid.mdp, grid.discount), grid.discount
@@ -188,12 +189,12 @@ def _dial(
     keys: tuple[str, str],
     stops: Sequence[float],
     now: float,
-    shown: str,
+    form: str,
     turn: Callable[[float], None],
 ) -> Group:
     lower, higher = _neighbours(stops, now)
     return [
         Control(tuple(keys[0]), f"Less {name}", partial(turn, lower), _MINUS),
-        Readout(shown, "discount 0.000"),
+        Readout(form.format(now), max((form.format(stop) for stop in (*stops, now)), key=len)),
         Control(tuple(keys[1]), f"More {name}", partial(turn, higher), "+"),
     ]

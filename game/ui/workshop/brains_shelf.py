@@ -27,7 +27,7 @@ class BrainsShelf(Page):
     def __init__(self, desk: Desk, actions: BrainActions) -> None:
         self._desk, self._actions = desk, actions
         self.listing = Listing(_HEADINGS, "Enter it in the tournament.")
-        self.exams: dict[Entry, Evaluation | None] = {}
+        self.exams: dict[object, Evaluation | None] = {}  # by version
         self._found = Latest[Found](desk.workers)
         self._examiner = Latest[None](desk.workers)
         self._seconds = 0.0
@@ -58,7 +58,7 @@ class BrainsShelf(Page):
             self._draw_entry(widgets, right, chosen[0])
         else:
             widgets.canvas.box(right, theme.PANEL, RADIUS)
-        if waiting := [entry for entry in chosen + shown if entry not in self.exams]:
+        if waiting := [entry for entry in chosen + shown if entry.version not in self.exams]:
             self._examiner.ask(waiting[0], partial(self._examine, waiting))
 
     def _draw_list(self, widgets: Widgets, rect: FRect) -> list[Entry]:
@@ -74,7 +74,7 @@ class BrainsShelf(Page):
                 draw_sparkline(canvas, curve.inflate(-8, -16), _best(entry), theme.YELLOW)
             else:
                 canvas.text(entry.policy.kind, curve.midleft, colour=theme.MUTED, room=curve.width)
-            if exam := self.exams.get(entry):
+            if exam := self.exams.get(entry.version):
                 canvas.text(percent(exam.survival), survival.midleft, theme.NORMAL)
             draw_date(canvas, date, entry.saved)
             shown.append(entry)
@@ -97,13 +97,15 @@ class BrainsShelf(Page):
         widgets.canvas.paragraph(text, note.move_to(top=note.centery - height / 2), colour=colour)
 
     def _draw_entry(self, widgets: Widgets, rect: FRect, entry: Entry) -> None:
-        canvas, exam = widgets.canvas, self.exams.get(entry)
+        canvas, exam = widgets.canvas, self.exams.get(entry.version)
         canvas.box(rect, theme.PANEL, RADIUS)
         heading, body = take_top(rect.inflate(-2 * PADDING, -2 * PADDING), 30, 2)
         canvas.text(entry.name, heading.midleft, theme.LARGE, room=heading.width)
         facts, body = take_top(body, 18, 4)
         canvas.text(_facts(entry), facts.midleft, colour=theme.MUTED, room=facts.width)
-        evaluate = partial(self._actions.evaluate, entry, partial(self.exams.__setitem__, entry))
+        evaluate = partial(
+            self._actions.evaluate, entry, partial(self.exams.__setitem__, entry.version)
+        )
         choices = self._actions.choices(entry, evaluate)
         for row in (choices[6:], choices[3:6], choices[:3]):
             strip, body = take_bottom(body, BUTTON - 4 * canvas.large, SPACE)
@@ -118,9 +120,9 @@ class BrainsShelf(Page):
 
     def _examine(self, entries: Sequence[Entry]) -> None:
         for entry in entries[:4]:
-            self.exams.setdefault(entry, None)  # so that one that cannot play is tried only once
+            self.exams.setdefault(entry.version, None)  # one that cannot play is tried only once
             exam = quick_exam(entry.policy)
-            self.exams[entry] = self.exams[entry] or exam
+            self.exams[entry.version] = self.exams[entry.version] or exam
 
 
 def _draw_picture(canvas: Canvas, rect: FRect, entry: Entry) -> None:

@@ -25,8 +25,12 @@ class Field:
     label: str
     help: str
     options: Callable[[Draft], Sequence[Option]]
-    example: str = ""  # with one, there is a text box
+    example: str = ""  # for its text box
     parse: Callable[[str], Any] = str
+
+    def has_box(self, draft: Draft) -> bool:
+        is_grown = self.name == "hidden" and draft.settings.strategy == "neat"
+        return bool(self.example) and not is_grown
 
     def typed(self, draft: Draft) -> str:
         """What its text box shows: a value that no option stands for, or any formula."""
@@ -73,7 +77,9 @@ def _number(text: str) -> float | str:
 
 def _layers(draft: Draft) -> list[Option]:
     if draft.settings.strategy == "neat":
-        return [Option("grown by NEAT", {"hidden": None}, True, _STRATEGIES["NEAT"][1])]
+        return [
+            Option("grown by NEAT", {"hidden": None}, True, "With NEAT there is none to choose.")
+        ]
     shapes = (), (2,), (4,), (8,), (8, 8), (16, 16), (8, 8, 8)
     return _among("hidden", {",".join(map(str, sizes)) or "none": sizes for sizes in shapes})(draft)
 

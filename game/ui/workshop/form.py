@@ -35,7 +35,7 @@ class FieldRow:
             canvas.text(self.label, (rect.left, rect.top + CHIP / 2), theme.NORMAL)
         widgets.chips(body, self._choices)
         is_wrong = field.name in self.draft.errors
-        if field.example:
+        if field.has_box(self.draft):
             editor = Editor(
                 self.owner + field.name,
                 field.typed(self.draft),
@@ -68,6 +68,6 @@ class FieldRow:
         body = FRect(rect.left + indent, rect.top, rect.width - indent, rect.height)
         last = self.widgets.flow(body, self._choices)[-1]
         box = FRect(last.right + SPACE, last.top, body.right - last.right - SPACE, CHIP)
-        if self.field.example and box.width < LEAST_BOX:
+        if self.field.has_box(self.draft) and box.width < LEAST_BOX:
             box = FRect(body.left, last.bottom + SPACE, body.width, CHIP)
         return body, box, box.bottom + 2

@@ -14,7 +14,7 @@ from game.training.library import RUNS, check_name
 from game.training.run import Run
 from game.training.settings import Settings
 from game.ui import theme
-from game.ui.canvas import GAP, PADDING, RADIUS, columns, take_bottom, take_top
+from game.ui.canvas import GAP, PADDING, RADIUS, Canvas, columns, take_bottom, take_top
 from game.ui.controls import Control, Group
 from game.ui.workshop.desk import Desk, Page
 from game.ui.workshop.diagram import draw_diagram
@@ -99,7 +99,7 @@ class NewRun(Page):
         """At the bottom. Returns the room above."""
         canvas, width = widgets.canvas, rect.width - 2 * PADDING
         problem = self._problem or self._failure
-        text = problem or self.command
+        text = problem or _wrapped(canvas, self.command, width)
         text = text if len(text) < 300 else text[:300] + "…"
         height = canvas.size_of(text, width)[1]
         panel, rest = take_bottom(rect, height + 2 * BUTTON + 84)
@@ -156,3 +156,13 @@ class NewRun(Page):
         if not self._problem:
             work = partial(watched.start, self.draft.values, self._folder)
             self._desk.do("Starting", work, started, partial(setattr, self, "_failure"))
+
+
+def _wrapped(canvas: Canvas, command: str, width: float) -> str:
+    """Each flag stays on one line with its value, if it can."""
+    first, *flags = command.split(" --")
+    lines = [first]
+    for flag in flags:
+        longer = f"{lines[-1]} --{flag}"
+        lines[-1:] = [longer] if canvas.width_of(longer) < width else [lines[-1], f"--{flag}"]
+    return "\n".join(lines)

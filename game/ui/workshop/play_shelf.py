@@ -8,7 +8,6 @@ from pygame import FRect
 
 from game.evaluation.survival import Evaluation
 from game.evaluation.traces import read_trace
-from game.policies.mlp import MlpSpec
 from game.training import teaching
 from game.training.library import (
     BRAINS,
@@ -19,6 +18,7 @@ from game.training.library import (
     readable,
     save_new,
 )
+from game.training.settings import Settings
 from game.ui import theme
 from game.ui.canvas import PADDING, RADIUS, columns, take_bottom, take_top
 from game.ui.scenes.play import Play
@@ -29,7 +29,7 @@ from game.ui.workshop.shelf import Listing, draw_date
 from game.ui.workshop.widgets import BUTTON, CHIP, Choice, Widgets
 from game.world.rules import CHROME
 
-EPOCHS = 300  # as for `dino teach`
+EPOCHS = 600  # as for `dino teach`
 _HEADINGS = {"Game": 0, "Score": 56, "Length": 56, "Date": 92, " ": 70}
 
 
@@ -126,7 +126,7 @@ class PlayShelf(Page):
 
     def _teach(self, games: list[Path]) -> None:
         def teach() -> tuple[Entry, float, Evaluation]:
-            spec = MlpSpec()
+            spec = Settings.from_values({}).mlp_spec
             lessons = teaching.lessons_from(map(read_trace, sorted(games)), spec.sensors)
             brain = teaching.teach(lessons, spec, EPOCHS, 0)
             entry = Entry.read(save_new(BRAINS, "taught", ".json", brain.save))

@@ -23,6 +23,7 @@ from game.ui.shell import toggle
 from game.ui.sprites import BIRD_COLOUR, CACTUS_COLOUR, sprite
 from game.ui.stage import Moment, Stage
 from game.ui.timing import Metronome
+from game.ui.words import counted
 from game.ui.workshop.brain_editor import BrainEditor
 from game.ui.workshop.desk import Desk, Naming, Page
 from game.ui.workshop.figures import draw_survival
@@ -110,9 +111,12 @@ class Poke(Page):
         stage, survival = columns(upper, [upper.width - side - 10, side])
         left, world = columns(lower, [lower.width - side - 10, side])
         brain, chart = columns(left, [0.64, 0.36])
-        moment = Moment(simulation.courses, simulation.dinos, np.zeros(1, np.intp), 0, self.name)
+        decision, colours = (
+            Decision.of(pokes.policy, simulation, 0, self.name),
+            np.zeros(1, np.intp),
+        )
+        moment = Moment(simulation.courses, simulation.dinos, colours, 0, self.name, decision)
         self._stage.draw(canvas, stage, moment)
-        decision = Decision.of(pokes.policy, simulation, 0, self.name)
         unit = self.editor.draw(widgets, brain, pokes, decision)
         self._map.draw(canvas, chart, pokes, decision, unit)
         self._draw_survival(widgets, survival, pokes)
@@ -122,7 +126,7 @@ class Poke(Page):
         canvas, now = widgets.canvas, self.now.result
         note = f"on {now.courses} fresh courses" if now else "measuring"
         buttons, body = take_bottom(canvas.panel(rect, "Survival", note), CHIP + 4, 4)
-        changes = f"With {pokes.count} change{'s' * (pokes.count != 1)}"
+        changes = f"With {counted(pokes.count, 'change')}" if pokes.count else "Not yet poked"
         upper, lower = take_top(body, body.height / 2, 0)
         draw_survival(canvas, upper, "Untouched", self.before.result, theme.MUTED)
         colour = theme.ACCENT if self.now.is_current else theme.HOVER
