@@ -84,7 +84,7 @@ def draw_help(
 
 def _stacked(heights: Sequence[float], room: float) -> list[list[int]]:
     """Rows by column: two columns of like height, or as many full ones as it takes."""
-    limit = min(room, (sum(heights) + max(heights)) / 2)
+    limit = min(room, (sum(heights) + max(heights)) / 2 + 1)  # the 1 outweighs rounding
     stacks: list[list[int]] = [[]]
     for index, height in enumerate(heights):
         if stacks[-1] and sum(heights[other] for other in stacks[-1]) + height > limit:

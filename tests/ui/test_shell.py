@@ -83,6 +83,14 @@ def test_any_number_of_controls_fits_with_large_text(viewer):
     assert all(control.help in said for control in viewer.shell.all_controls())
 
 
+@pytest.mark.parametrize("large", [False, True])
+def test_a_few_controls_take_one_page(viewer, large):
+    desk, viewer.shell.large = viewer.open(Desk()), large
+    viewer.press("?")
+    for desk.buttons in range(12):
+        assert not any(text.startswith("More") for text in viewer.look())
+
+
 def test_typing_keeps_all_keys_but_escape_from_the_controls(viewer):
     desk = viewer.open(Desk())
     desk.is_typing = True
