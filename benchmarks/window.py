@@ -1,12 +1,13 @@
 """The window
 
-A real window. A frame's time runs from the update to the end of the flip, over one minute at
-automatic speed. Its target is a time and not a ratio, so a busy host is enough to miss it.
+A real window. A frame's time runs from the update to the end of the flip, over a minute and a half
+at automatic speed. Its target is a time and not a ratio, so a busy host is enough to miss it.
 """
 
 import tempfile
 import threading
 import time
+from collections import defaultdict
 from pathlib import Path
 
 import numpy as np
@@ -26,7 +27,7 @@ class Timed(Shell):
     def __init__(self, stop):
         super().__init__()
         self.stop, self.work, self.answers, self.memory = stop, [], [], {}
-        self.pressed = None
+        self.pressed, self.by_act = None, defaultdict(list)
 
     def update(self, seconds):
         self.started = time.perf_counter()
@@ -45,6 +46,8 @@ class Timed(Shell):
     def shown(self):
         now = time.perf_counter()
         self.work.append(now - self.started)
+        if self.scenes and (act := self.scenes[0].session.act):
+            self.by_act[act.title].append(self.work[-1])
         if self.pressed:
             self.answers.append(now - self.pressed)
             self.pressed = None
@@ -79,27 +82,28 @@ def headless(run):
 
 
 def arc(folder, seed):
-    """The seconds that automatic speed takes to show a run to its end, on a clock of our own."""
+    """The seconds that automatic speed takes to show a run to its end, as a film counts them."""
     session, ticks = Session(new_run(folder, seed=seed), "auto"), 0
     while not session.is_finished:
-        waiting = not session.playback or session.playback.is_over
         session.update(1 / 60)
-        time.sleep(waiting / 60)  # the trainer works in real time
-        ticks += 1
+        time.sleep(session.is_waiting / 1000)
+        ticks += not session.is_waiting
     session.close()
-    return ticks / 60
+    return ticks / 60, session.generation
 
 
 def main(folder):
     headless(new_run(folder, generations=1))
-    shell, _ = watch(new_run(folder, population=2000), "auto", lambda shell: len(shell.work) > 3600)
-    typical, slow = 1000 * np.percentile(shell.work, [50, 99])
-    result = f"median {typical:.1f} ms, 99% under {slow:.1f} ms"
-    row("A frame: 2,000 dinos, every panel, 1280x720", result, "8.3 ms", slow < 1000 / 120)
+    shell, _ = watch(new_run(folder, population=2000), "auto", lambda shell: len(shell.work) > 5400)
+    for act, work in shell.by_act.items():
+        typical, slow = 1000 * np.percentile(work, [50, 99])
+        result = f"median {typical:.1f} ms, 99% under {slow:.1f} ms"
+        row(f"A frame of {act}: 2,000 dinos, 1280x720", result, "8.3 ms", slow < 1000 / 120)
 
-    arcs = [arc(folder, seed) for seed in range(91_001, 91_006)]
+    arcs, generations = zip(*(arc(folder, seed) for seed in range(91_001, 91_006)), strict=True)
     result = f"median {np.median(arcs):.0f} s, from {min(arcs):.0f} to {max(arcs):.0f}"
-    row("Automatic speed to mastery, 5 seeds", result, "about 120 s")
+    result += f", for {min(generations)} to {max(generations)} generations"
+    row("Automatic speed to the end, 5 seeds", result, "about 120 s")
 
     for population, generations in ((200, 1000), (2000, 150)):
         settings = {"population": population, "generations": generations}

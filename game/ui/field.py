@@ -20,7 +20,9 @@ class Field:
     def __init__(self, canvas: Canvas, rect: FRect, darkness: float) -> None:
         self.canvas, self.rect, self.darkness = canvas, rect, darkness
         pixels = canvas.pixels(rect)
-        self.dot = max(1, int(2 * min(pixels.width / 600, pixels.height / (_ABOVE + _BELOW))))
+        self.dot: float = max(
+            1, int(2 * min(pixels.width / 600, pixels.height / (_ABOVE + _BELOW)))
+        )
         self.zoom = self.dot / 2 / canvas.scale
         spare = rect.height - (_ABOVE + _BELOW) * self.zoom
         self._left = max(rect.right - RIGHT_EDGE * self.zoom, rect.left)
@@ -29,7 +31,7 @@ class Field:
         self.ink = INK if darkness < 0.5 else (240, 243, 250)
         self.outline = INK if darkness < 0.5 else (190, 200, 225)
 
-    def placed(self, dot: int, origin: Point) -> Self:
+    def placed(self, dot: float, origin: Point) -> Self:
         """At another scale, with the field's x of 0 and its floor at `origin`."""
         other = copy(self)
         other.dot, other.zoom = dot, dot / 2 / self.canvas.scale

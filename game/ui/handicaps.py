@@ -25,13 +25,10 @@ def game_name(rules: Rules) -> str:
 
 
 def draw_rules(field: Field, course: Courses, decision: Decision | None) -> None:
-    canvas, rect, rules = field.canvas, field.rect, course.rules
+    canvas, rules = field.canvas, course.rules
     if rules == CHROME:
         return
-    corner = rect.right - 14, rect.top + 16
-    name = canvas.text(
-        game_name(rules), corner, theme.SMALL, field.ink, "midright", rect.width - 28
-    )
+    name = _note(field, game_name(rules), 0)
     canvas.hint(name, f"This game differs from Chrome's: {rules}.")
     if rules.delay and decision:
         _draw_delay(field, round(float(course.state["lag"][0])), rules, decision)
@@ -58,19 +55,24 @@ def draw_misreading(field: Field, course: Courses, decision: Decision | None) ->
     )
     left, top = course.state["dino_x"][0] + distance, FLOOR - clearance - height
     field.canvas.box(field.place(left, top, max(width, 2), max(height, 2)), theme.VERMILION, 3, 2)
-    corner = (
-        field.rect.right - 14,
-        field.rect.top + 58 if course.rules.delay else field.rect.top + 36,
-    )
-    key = field.canvas.text("where it thinks the obstacle is", corner, 14, field.ink, "midright")
+    key = _note(field, "where it thinks the obstacle is", 1 + (course.rules.delay > 0), 20)
     field.canvas.box(FRect(key.left - 20, key.centery - 7, 14, 14), theme.VERMILION, 3, 2)
+
+
+def _note(field: Field, text: str, line: int, indent: float = 0) -> FRect:
+    """A line in the top right corner, on a plate that has `indent` more room at its left."""
+    canvas, room = field.canvas, field.rect.width - 28
+    right, y = field.rect.right - 14, field.rect.top + 16 + 21 * line
+    plate = FRect(0, 0, min(canvas.width_of(text), room) + indent + 12, 22)
+    canvas.box(plate.move_to(midright=(right + 6, y)), field.sky, 5)
+    return canvas.text(text, (right, y), theme.SMALL, field.ink, "midright", room)
 
 
 def _draw_delay(field: Field, lag: int, rules: Rules, decision: Decision) -> None:
     """The decisions that are still on their way to the keys, the newest at the left."""
-    canvas, dino, y = field.canvas, decision.dino, field.rect.top + 37
-    label = f"pressed {rules.delay:g} ms later"
-    end = canvas.text(label, (field.rect.right - 14, y), colour=field.ink, anchor="midright")
+    canvas, dino = field.canvas, decision.dino
+    end = _note(field, f"pressed {rules.delay:g} ms later", 1, 192)
+    y = end.centery
     pipe = FRect(end.left - 128, y - 6, 120, 12)
     start = canvas.text("decided", (pipe.left - 8, y), colour=field.ink, anchor="midright")
     canvas.box(pipe.inflate(4, 4), theme.BACKGROUND, 3)

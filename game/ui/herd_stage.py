@@ -14,6 +14,7 @@ from game.ui.canvas import Canvas
 from game.ui.field import Field
 from game.ui.lab.generation import Generation
 from game.ui.lab.playback import MOST_DRAWN, ROWS, SPAN, Herd
+from game.ui.sprites import fitting_dot
 from game.ui.stage import DINO_HEIGHT, Moment, Stage, draw_obstacles, poses
 from game.ui.timing import phase
 from game.world.shapes import FLOOR, STANDING_Y
@@ -30,8 +31,9 @@ class HerdStage:
     ) -> None:
         self._stage, self._generation, self._herd = stage, generation, herd
         self._canvas, self._rect, self._course = canvas, rect, herd.course.state[0]
-        dot = max(1, int(2 * canvas.scale * min(rect.width / 900, rect.height / 320) + 0.5))
-        far_dot, plain = max(1, (2 * dot + 1) // 3), Field(canvas, rect, stage.darkness)
+        wanted = 2 * canvas.scale * min(rect.width / 950, rect.height / 340)
+        dot, far_dot = fitting_dot(wanted), fitting_dot(0.58 * wanted)
+        plain = Field(canvas, rect, stage.darkness)
         zoom = far_dot / 2 / canvas.scale
         left = rect.left + min(max(SPAN * zoom, rect.width * 0.52), rect.width * 0.62)
         self._front = plain.placed(dot, (left, rect.bottom - _FOOTROOM))

@@ -7,6 +7,7 @@ from game.ui.decision import Decision
 from game.ui.field import Field
 from game.world.courses import Courses
 from game.world.lanes import Record
+from game.world.sensors import SENSORS
 from game.world.shapes import DUCKING_BOXES, FLOOR, SHAPES, STANDING_BOXES, STANDING_Y, Box
 
 
@@ -45,7 +46,11 @@ def draw_sensors(
         if seen["distance"] * field.zoom > 120
         else max(left, dino_x) + 56 / field.zoom
     )
-    _label(field, f"distance {distance:.0f}", (middle, FLOOR + 8), "center")
+    text = f"distance {distance:.0f}"
+    if course.rules.noise and decision and "distance" in decision.policy.sensors:
+        sensed = decision.inputs[decision.policy.sensors.index("distance")]
+        text += f", sensed as {sensed * SENSORS['distance'].scale:.0f}"
+    _label(field, text, (middle, FLOOR + 8), "center")
     _ruler(field, (left, top - 6), (right, top - 6))
     _ruler(field, (right + 6, top), (right + 6, bottom))
     if seen["clearance"]:

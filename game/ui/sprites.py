@@ -37,18 +37,34 @@ def art() -> dict[str, list[str]]:
     return parts | poses
 
 
-def rim(dot: int) -> int:
+def rim(dot: float) -> int:
     """The width of an outline, by which a sprite's surface is larger on every side."""
-    return max(1, dot // 3)
+    return max(1, int(dot // 3))
 
 
 @lru_cache(maxsize=1024)
-def sprite(name: str, colour: Colour, dot: int, outline: Colour | None = INK) -> Surface:
+def sprite(name: str, colour: Colour, dot: float, outline: Colour | None = INK) -> Surface:
+    if dot % 1:  # drawn large, and shrunk
+        large = sprite(name, colour, 3, outline)
+        size = [round((side - 2) * dot / 3) + 2 * rim(dot) for side in large.size]
+        return pygame.transform.smoothscale(large, size)
+    return _whole_sprite(name, colour, int(dot), outline)
+
+
+def fitting_dot(pixels: float) -> float:
+    """Whole pixels keep the art sharp, so a dot has them unless its size would be far off."""
+    whole = round(pixels)
+    is_near = pixels >= 1 and abs(whole / pixels - 1) < 0.16
+    return whole if is_near else max(round(pixels * 8), 3) / 8
+
+
+def _whole_sprite(name: str, colour: Colour, dot: int, outline: Colour | None) -> Surface:
     palette = {"b": colour, "l": mix(colour, WHITE, 0.45), "d": mix(colour, INK, 0.35)}
     palette |= {"w": WHITE, "k": INK, "f": _BLOSSOM}
     rows, edge = art()[name], rim(dot)
     size = max(map(len, rows)) * dot + 2 * edge, len(rows) * dot + 2 * edge
     image = Surface(size, pygame.SRCALPHA)
+    image.fill((*(outline or colour), 0))  # so that shrinking blends in no black
     dots = [
         (pygame.Rect(edge + x * dot, edge + y * dot, dot, dot), palette[letter])
         for y, row in enumerate(rows)
@@ -65,8 +81,8 @@ def sprite(name: str, colour: Colour, dot: int, outline: Colour | None = INK) ->
 def put_sprite(
     canvas: Canvas, name: str, colour: Colour, feet: Point, size: float, opacity: float = 1
 ) -> FRect:
-    """Off the field, standing on `feet`. A dot is as near to `size` units as whole pixels allow."""
-    image = sprite(name, colour, max(1, int(size * canvas.scale + 0.4)), INK)
+    """Off the field, standing on `feet`. A dot is about `size` units wide."""
+    image = sprite(name, colour, fitting_dot(size * canvas.scale), INK)
     rect = image.get_rect(midbottom=(round(feet[0] * canvas.scale), round(feet[1] * canvas.scale)))
     image.set_alpha(round(255 * opacity))
     canvas.surface.blit(image, rect)

@@ -89,7 +89,7 @@ class BreedingAct(Act):
         )
         feet, spots = podium.places(body, heads), dict[int, Point]()
         for head in heads:
-            nest = FRect(0, body.top + podium.FEET + 24, body.width / len(heads), 0)
+            nest = FRect(0, body.top + podium.FEET + 18, body.width / len(heads), 0)
             nest.centerx, nest.height = feet[head][0], body.bottom - nest.top + 4
             spots |= self._nest(canvas, nest, head, feet[head])
         for head, spot in feet.items():
@@ -120,14 +120,16 @@ class BreedingAct(Act):
         """The one that will do best, of the followed dino's children if it has any."""
         new = self.brood.new
         is_others = new.report.parents != self.followed
-        return int(np.lexsort((-new.report.fitness, is_others, self.brood.is_copy))[0])
+        is_unmixed = (new.report.mates < 0) | (new.report.mates == new.report.parents)
+        return int(np.lexsort((-new.report.fitness, is_unmixed, is_others, self.brood.is_copy))[0])
 
     def _nest(self, canvas: Canvas, rect: FRect, head: int, feet: Point) -> dict[int, Point]:
         """Places for as many of a parent's children as fit."""
         litter = self._litters[head]
         across = max(1, min(int(rect.width // CELL[0]), len(litter)))
         down = max(1, int(rect.height // CELL[1]))
-        room = len(litter) if len(litter) <= across * down else across * max(down - 1, 1)
+        down_above_note = max(1, int((rect.height - 14) // CELL[1]))
+        room = len(litter) if len(litter) <= across * down else across * down_above_note
         shown = litter[:room]
         if self.child in litter[room:]:
             shown[-1] = self.child
@@ -137,9 +139,9 @@ class BreedingAct(Act):
             bottom = rect.top + -(-len(shown) // across) * CELL[1] + 2
             fan = [(feet[0] - half, rect.top), (feet[0], feet[1] - 6), (feet[0] + half, rect.top)]
             canvas.polygon([*fan, (feet[0] + half, bottom), (feet[0] - half, bottom)], colour)
-            if room < len(litter) and down > 1:
+            if room < len(litter):
                 more = f"+{len(litter) - room:,}"
-                canvas.text(more, (rect.centerx, bottom + 10), 13, theme.MUTED, "center")
+                canvas.text(more, (rect.centerx, bottom + 8), 13, theme.MUTED, "center")
         return {
             child: (
                 rect.centerx + (number % across - (across - 1) / 2) * CELL[0],
@@ -183,7 +185,7 @@ class BreedingAct(Act):
     def _describe(self, birth: Birth) -> str:
         name, parent = self.brood.new.cast.name(self.child), birth.sources[0][0]
         if self.brood.is_copy[self.child]:
-            return f"{name} lives on unchanged, so that what has been learnt cannot be lost."
+            return f"Dino {name} lives on unchanged, so that what has been learnt cannot be lost."
         kin = " and ".join(who for who, _ in birth.sources)
         changes = [f"{birth.count(Change.MUTATED):,} of its {len(birth.links):,} links mutated"]
         if mixed := birth.count(Change.FROM_MATE):
@@ -198,4 +200,4 @@ class BreedingAct(Act):
         if share:
             amount = f"{share:.0%}" if share >= 0.01 else "under 1%"
             effect = f"Before {obstacle(shape)} it now decides differently in {amount} of cases."
-        return f"{name} is a child of {kin}: {', '.join(changes)}. {effect}"
+        return f"Dino {name} is a child of {kin}: {', '.join(changes)}. {effect}"

@@ -49,7 +49,7 @@ class DrillsAct(Act):
         if self.share < 1 or self.enlarged is not None:
             crashes = int((self._drills.drills["generation"] > 0).sum())
             why = (
-                f"{crashes} replay the moments in which earlier winners crashed, so that their "
+                f"Of these, {crashes} replay the moments in which earlier winners crashed, so that their "
                 "mistakes get bred out."
                 if crashes
                 else "One course can be luck, and drills show what it can do in other situations."
@@ -57,8 +57,8 @@ class DrillsAct(Act):
             return f"Every dino now takes {counted(count, 'drill')}, tests of four seconds. {why}"
         run, drills = report.points.run[member], report.points.drills[member].sum()
         return (
-            f"{name} passes {self._drills.passed[member]} of {count}. {points(run)} points for the "
-            f"run and {points(drills)} for drills make its fitness {points(run + drills)}"
+            f"Dino {name} passes {self._drills.passed[member]} of {count}. Its {points(run)} points "
+            f"from the run and {points(drills)} from drills make a fitness of {points(run + drills)}"
             f"{'' if self.generation.ranks[member] else ', the best of all'}. "
             "Fitness decides who has children."
         )

@@ -167,6 +167,6 @@ class RunAct(Act):
         best = report.runs[self._furthest]
         record = ", a new record" * bool(0 < generation.record < best["frames"])
         return (
-            f"All have fallen. {generation.cast.name(self._furthest)} got furthest, "
+            f"All have fallen. Dino {generation.cast.name(self._furthest)} got furthest, "
             f"with a score of {score(best['distance']):,.0f}{record}."
         )

@@ -20,7 +20,7 @@ from game.world.unfolding import score
 
 SORTING, STEPPING_OUT = (0.06, 0.28), (0.36, 0.54)  # shares of the act
 RULES = {
-    "truncation": "Only the fittest become parents, and the children are shared among them by lot.",
+    "truncation": "Only the fittest become parents, each with an equal chance of every child.",
     "top-two": "Only the best two become parents.",
     "tournament": "Each parent is the fittest of a few drawn at random.",
     "proportional": "The fitter a dino, the greater its chance to be a parent.",
@@ -58,9 +58,10 @@ class SelectionAct(Act):
         parents, elites = int((brood.children > 0).sum()), int(brood.lives_on.sum())
         settings = brood.new.report.settings
         rule = RULES.get(settings.strategy, RULES[settings.selection])
-        also = f", and {elites:,} live{'s' * (elites == 1)} on unchanged" * bool(elites)
+        also = f"; {elites:,} also live{'s' * (elites == 1)} on unchanged" * bool(elites)
         rest = f" The other {size - len(brood.chosen):,} leave nothing behind."
-        return f"{rule} {parents:,} will have children{also}.{rest * (size > len(brood.chosen))}"
+        outcome = f"Here {parents:,} will have children{also}."
+        return f"{rule} {outcome}{rest * (size > len(brood.chosen))}"
 
     def draw(self, canvas: Canvas, rect: FRect, view: View) -> None:
         row, top = take_bottom(rect, 104 if canvas.large else LOWER_HEIGHT - 44)

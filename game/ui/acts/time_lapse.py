@@ -43,7 +43,7 @@ class TimeLapse(Act):
 
     def _paint(self, canvas: Canvas, rect: FRect) -> None:
         body = canvas.panel(
-            rect, "Time-lapse: each generation, lined up by fitness", "click an act above to see it"
+            rect, "Time-lapse: the dinos, lined up by fitness", "click an act to see it"
         )
         canvas.hint(rect, "Each bar is a dino, as tall as its fitness. A colour is a family.")
         LineUp(canvas, body, self.generation).draw()

@@ -54,7 +54,7 @@ class Milestones:
         for title, member, frame in self._feats(report) if self._open else ():
             if title in self._open:
                 self._open.remove(title)
-                sentence = f"{cast.name(member)} is the {title[0].lower()}{title[1:]}!"
+                sentence = f"Dino {cast.name(member)} is the {title[0].lower()}{title[1:]}!"
                 found.append(Milestone(generation, member, title, sentence, frame))
         if report.summary.champion_generation == generation:
             found.append(self._crowning(report, cast))
@@ -90,7 +90,7 @@ class Milestones:
                     f" It passes {counted(len(killers), 'drill')} in which the old one crashes, "
                     f"{'most often ' * (len(set(killers)) > 1)}into {obstacle(fixed)}."
                 )
-        sentence = f"{name} is the {'new' if old else 'first'} champion: it "
+        sentence = f"Dino {name} is the {'new' if old else 'first'} champion: it "
         claim = summary.champion_claim
         if not summary.champion_survived and summary.champion_fitness is None:
             claim = f"scores {summary.champion_score:,.0f} on average on fresh courses"

@@ -12,7 +12,7 @@ from game.ui.lab.milestones import Milestone
 from game.ui.panels import decision_map as maps
 from game.ui.words import obstacle
 
-MOST_SHOWN = 5
+MAP_WIDTH = 170
 HINT = (
     "What each champion would do, on the ground, with this obstacle at any distance (across) and "
     "at any speed (up). It is the obstacle at which a champion last improved."
@@ -26,7 +26,7 @@ def draw_champions(canvas: Canvas, rect: FRect, milestones: Sequence[Milestone])
 
 def _paint(canvas: Canvas, rect: FRect, champions: list[Milestone]) -> None:
     shape = next((each.fixed for each in champions[::-1] if each.fixed is not None), 0)
-    body = canvas.panel(rect, f"What the champions learnt to do before {obstacle(shape)}")
+    body = canvas.panel(rect, f"What the champions do before {obstacle(shape)}")
     canvas.legend(FRect(body.right - 180, rect.top + 10, 180, 20), maps.LEGEND)
     area = FRect(
         body.left + maps.AXIS_WIDTH,
@@ -35,8 +35,9 @@ def _paint(canvas: Canvas, rect: FRect, champions: list[Milestone]) -> None:
         body.height - 20 - maps.AXIS_HEIGHT,
     )
     canvas.hint(rect, HINT)
-    picks = np.linspace(0, len(champions) - 1, min(len(champions), MOST_SHOWN)).round().astype(int)
-    for pick, plot in zip(picks, columns(area, [1] * MOST_SHOWN), strict=False):
+    room = int(area.width // MAP_WIDTH)
+    picks = np.linspace(0, len(champions) - 1, min(len(champions), room)).round().astype(int)
+    for pick, plot in zip(picks, columns(area, [1] * room), strict=False):
         milestone = champions[pick]
         if policy := milestone.champion:
             canvas.text(

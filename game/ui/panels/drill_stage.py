@@ -6,6 +6,7 @@ from game.engine.rollout import Rollout
 from game.ui import scenery, theme
 from game.ui.canvas import Canvas, Point
 from game.ui.field import Field
+from game.ui.sprites import fitting_dot
 from game.ui.stage import DINO_HEIGHT, draw_obstacles, pose_numbers, poses
 from game.world.shapes import FLOOR
 
@@ -21,7 +22,7 @@ def draw_drill(
 ) -> None:
     """A large one has scenery; a small one takes the colour of its `verdict`."""
     course, dino = film[0].course[film[1]], film[0].dinos[film[1], 0]
-    dot = max(1, int(2 * canvas.scale * min(rect.height / 140, rect.width / 210) + 0.3))
+    dot = fitting_dot(2 * canvas.scale * min(rect.height / 125, rect.width / 210, 1.6))
     is_small, floor = rect.height < 110, rect.bottom - max(rect.height * 0.06, 4)
     left = rect.left + 8 - (course["dino_x"] * dot / 2 / canvas.scale if is_small else 0)
     field = Field(canvas, rect, 0).placed(dot, (left, floor))

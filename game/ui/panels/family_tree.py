@@ -57,7 +57,7 @@ def _paint(canvas: Canvas, rect: FRect, censuses: Censuses, has_species: bool) -
         np.zeros((len(families) + 1, len(numbers))),
     )
     for column, number in enumerate(numbers):
-        counts[[*map(rows.get, censuses[number])], column] = [*censuses[number].values()]
+        counts[[rows[family] for family in censuses[number]], column] = [*censuses[number].values()]
     edges = plot.top + plot.height * counts.cumsum(axis=0) / counts.sum(axis=0)
 
     # Between two generations a stream bends smoothly, and the last has a short stretch to itself.

@@ -11,6 +11,7 @@ from game.training.layout import winner_file
 from game.training.run import Run
 from game.training.validation import mastered_on
 from game.ui.acts.act import LOWER_HEIGHT, View
+from game.ui.acts.time_lapse import TimeLapse
 from game.ui.canvas import GAP, Canvas, columns, take_bottom, take_top
 from game.ui.controls import Control, Group
 from game.ui.decision import warm_up
@@ -109,7 +110,8 @@ class Evolution(Scene):
             return
         bar, area = take_top(area, BAR_HEIGHT, 4)
         draw_act_bar(canvas, bar, session, STORY_WIDTH)
-        if "story" in self.open_panels and not canvas.large:
+        has_room = not canvas.large or (isinstance(act, TimeLapse) and not self.lap)
+        if "story" in self.open_panels and has_room:
             area, side = columns(area, [area.width - STORY_WIDTH - GAP, STORY_WIDTH])
             self._draw_story(canvas, take_top(side, 0, 6)[1])
         caption, area = take_top(area, CAPTION_HEIGHT, 4)
