@@ -1,9 +1,8 @@
 """Where the game's 600 by 150 field lies on the screen."""
 
-from copy import copy
 from typing import Self
 
-from pygame import FRect
+from pygame import FRect, Surface
 
 from game.ui.canvas import Canvas, Point
 from game.ui.sprites import INK, rim, sprite
@@ -33,7 +32,8 @@ class Field:
 
     def placed(self, dot: float, origin: Point) -> Self:
         """At another scale, with the field's x of 0 and its floor at `origin`."""
-        other = copy(self)
+        other = object.__new__(type(self))
+        vars(other).update(vars(self))
         other.dot, other.zoom = dot, dot / 2 / self.canvas.scale
         other._left, other._top = origin[0], origin[1] - FLOOR * other.zoom
         return other
@@ -61,10 +61,24 @@ class Field:
         outline: Colour | None = None,
         opacity: float = 1,
     ) -> FRect:
-        image, edge, canvas = sprite(name, colour, self.dot, outline), rim(self.dot), self.canvas
-        x, y = (round(value * canvas.scale) for value in self.at(left, bottom))
-        rect = image.get_rect(bottomleft=(x - edge, y + edge))
-        image.set_alpha(round(255 * opacity))
-        canvas.surface.blit(image, rect)
-        image.set_alpha(255)
-        return FRect(canvas.point(rect.topleft), canvas.point(rect.size))
+        image, corner = self.picture(name, colour, left, bottom, outline)
+        if opacity < 1:
+            image = image.copy()
+            image.set_alpha(round(255 * opacity))
+        scale = self.canvas.scale
+        self.canvas.surface.blit(image, corner)
+        return FRect(
+            corner[0] / scale, corner[1] / scale, image.width / scale, image.height / scale
+        )
+
+    def picture(
+        self, name: str, colour: Colour, left: float, bottom: float, outline: Colour | None
+    ) -> tuple[Surface, tuple[int, int]]:
+        """A sprite, and the pixel at which to blit it."""
+        image, edge, scale = (
+            sprite(name, colour, self.dot, outline),
+            rim(self.dot),
+            self.canvas.scale,
+        )
+        x, y = (self._left + left * self.zoom) * scale, (self._top + bottom * self.zoom) * scale
+        return image, (int(x + 0.5) - edge, int(y + 0.5) + edge - image.height)

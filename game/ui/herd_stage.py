@@ -7,7 +7,7 @@ from collections.abc import Callable
 from functools import partial
 
 import numpy as np
-from pygame import FRect
+from pygame import FRect, Rect, Surface
 
 from game.ui import scenery, theme
 from game.ui.canvas import Canvas
@@ -15,7 +15,7 @@ from game.ui.field import Field
 from game.ui.lab.generation import Generation
 from game.ui.lab.playback import MOST_DRAWN, ROWS, SPAN, Herd
 from game.ui.sprites import fitting_dot
-from game.ui.stage import DINO_HEIGHT, Moment, Stage, draw_obstacles, poses
+from game.ui.stage import DINO_HEIGHT, Moment, Stage, draw_obstacles, pose_of, poses
 from game.ui.timing import phase
 from game.world.shapes import FLOOR, STANDING_Y
 from game.world.unfolding import score
@@ -34,6 +34,8 @@ class HerdStage:
         wanted = 2 * canvas.scale * min(rect.width / 950, rect.height / 340)
         dot, far_dot = fitting_dot(wanted), fitting_dot(0.58 * wanted)
         plain = Field(canvas, rect, stage.darkness)
+        self._poses = poses(self._course), poses(self._course, 1)
+        self._shade = plain.tint((208, 186, 142), (36, 37, 58))
         zoom = far_dot / 2 / canvas.scale
         left = rect.left + min(max(SPAN * zoom, rect.width * 0.52), rect.width * 0.62)
         self._front = plain.placed(dot, (left, rect.bottom - _FOOTROOM))
@@ -84,36 +86,37 @@ class HerdStage:
 
     def _draw_row(self, field: Field, lanes: list[int], follow: Callable[[int], object]) -> None:
         canvas, herd, cast = self._canvas, self._herd, self._generation.cast
-        sprites = poses(self._course), poses(self._course, 1)
         x, y, pose, down_for = (part[lanes].tolist() for part in herd.places)
-        for at, member in enumerate(herd.members[lanes].tolist()):
-            left, colour = self._course["dino_x"] + x[at], cast.colour(member)
+        members, dino_x = herd.members[lanes].tolist(), float(self._course["dino_x"])
+        colours = map(theme.family_colour, cast.colours[members].tolist())
+        mouse, pictures = (canvas.mouse[0] * canvas.scale, canvas.mouse[1] * canvas.scale), []
+        for at, (member, colour) in enumerate(zip(members, colours, strict=True)):
+            left = dino_x + x[at]
             if down_for[at] >= 0:
                 bounce = (member * 0.618 % 1 * 90 - 20) * phase(down_for[at], FALL_FRAMES, 24)
-                _draw_fallen(field, colour, left - bounce, y[at], down_for[at])
+                pictures.append(_fallen(field, colour, left - bounce, y[at], down_for[at]))
                 continue
-            _draw_shadow(field, left, y[at])
-            name = sprites[member % 2][pose[at]]
-            place = field.put(name, colour, left, y[at] + DINO_HEIGHT, field.outline)
-            if canvas.clickable(place.clip(self._rect), partial(follow, member)):
-                canvas.hint(place, f"Dino {cast.name(member)}. Click to follow it at the front.")
+            if y[at] < STANDING_Y:
+                pictures.append(field.picture("shadow", self._shade, left, FLOOR + 1, None))
+            name = self._poses[member % 2][pose[at]]
+            pictures.append(field.picture(name, colour, left, y[at] + DINO_HEIGHT, field.outline))
+            if (pixels := Rect(pictures[-1][1], pictures[-1][0].size)).collidepoint(mouse):
+                place = FRect(canvas.point(pixels.topleft), canvas.point(pixels.size))
+                canvas.clickable(place.clip(self._rect), partial(follow, member))
+                canvas.hint(place, f"Dino {cast.name(member)}. Click to follow it close by.")
+        canvas.surface.fblits(pictures)
 
     def _draw_followed(self, moment: Moment) -> None:
         field, dino, course = self._front, moment.dinos[0], self._course
         colour, left = theme.family_colour(moment.colours[0]), course["dino_x"]
         age = course["frame"] - dino["frames"] - 1
         if dino["crashed"] and age > 0:
-            _draw_fallen(field, colour, left - age * np.floor(dino["speed"]), dino["y"], age)
+            left -= age * np.floor(dino["speed"])
+            self._canvas.surface.blit(*_fallen(field, colour, left, dino["y"], age))
             return
-        _draw_shadow(field, left, dino["y"])
-        pose = poses(course)[3 if dino["crashed"] else 2 if dino["ducking"] else dino["airborne"]]
-        bottom = dino["y"] + DINO_HEIGHT
-        for across, down in (
-            (-2, -2),
-            (2, -2),
-            (-2, 2),
-            (2, 2),
-        ):  # a halo sets it off from the herd
+        pose, bottom = pose_of(course, dino), dino["y"] + DINO_HEIGHT
+        field.put("shadow", self._shade, left, FLOOR + 1)
+        for across, down in ((-2, -2), (2, -2), (-2, 2), (2, 2)):  # a halo sets it off
             field.put(pose, theme.WHITE, left + across, bottom + down, theme.WHITE)
         field.put(pose, colour, left, bottom, field.outline)
 
@@ -133,18 +136,13 @@ class HerdStage:
             canvas.hint(canvas.tag(label, top, theme.WHITE, colour, "topleft"), hint)
 
 
-def _draw_shadow(field: Field, left: float, y: float) -> None:
-    if y < STANDING_Y:
-        shade = field.tint((214, 194, 152), (36, 37, 58))
-        field.canvas.box(field.place(left + 6, FLOOR - 3, 26, 4), shade)
-
-
-def _draw_fallen(field: Field, colour: theme.Colour, left: float, y: float, frames: float) -> None:
+def _fallen(
+    field: Field, colour: theme.Colour, left: float, y: float, frames: float
+) -> tuple[Surface, tuple[int, int]]:
     """It is stunned where it hit, then drops, and lies pale on its back."""
     if frames < FALL_FRAMES:
-        field.put("crash", colour, left, y + DINO_HEIGHT, field.outline)
-        return
+        return field.picture("crash", colour, left, y + DINO_HEIGHT, field.outline)
     y = min(y + 0.5 * (frames - FALL_FRAMES) ** 2, STANDING_Y)
     sand = scenery.SAND[field.darkness >= 0.5]
     pale, rim = theme.mix(colour, sand, 0.55), theme.mix(field.outline, sand, 0.45)
-    field.put("fallen", pale, left, y + DINO_HEIGHT + 2, rim)
+    return field.picture("fallen", pale, left, y + DINO_HEIGHT + 2, rim)

@@ -42,7 +42,9 @@ def draw_ground(field: Field, course: Record, edge: float, colours: tuple[Colour
     canvas.box(sand, field.tint(*colours))
     grit = field.tint((200, 174, 126), (84, 86, 118))
     canvas.box(FRect(sand.topleft, (sand.width, 2 * field.zoom)), grit)
-    for x, (depth, length, _) in _scatter(field, "pebbles", 23, course["ground"]):
+    for x, (depth, length, _) in _scatter(
+        field, "pebbles", int(23 / min(field.zoom, 1) ** 2), course["ground"]
+    ):
         y = edge + 4 + 2 * int(depth * sand.height / field.zoom / 2)
         canvas.box(field.place(x, y, 2 + 2 * int(length * 3), 2), grit)
 

@@ -30,6 +30,7 @@ def art() -> dict[str, list[str]]:
         "jump": body + parts["legs-jump"],
         "crash": stunned + body[len(eye) :] + parts["legs-jump"],
     }
+    poses["shadow"] = ["..." + "b" * 13] * 2
     poses["fallen"] = poses["crash"][::-1]
     for step in ("1", "2"):
         poses[f"run-{step}"] = body + parts[f"legs-{step}"]
@@ -37,6 +38,7 @@ def art() -> dict[str, list[str]]:
     return parts | poses
 
 
+@cache
 def rim(dot: float) -> int:
     """The width of an outline, by which a sprite's surface is larger on every side."""
     return max(1, int(dot // 3))

@@ -97,6 +97,7 @@ class Stage:
 
 def draw_obstacles(field: Field, course: Record, obstacles: Iterable[tuple[float, float]]) -> None:
     """Each is a figure and its x."""
+    pictures = []
     for figure, x in obstacles:
         if figure < 0:
             continue
@@ -108,7 +109,10 @@ def draw_obstacles(field: Field, course: Record, obstacles: Iterable[tuple[float
             colour = CACTUS_COLOUR
         for member in range(shape.size):
             left = x + member * shape.width / shape.size
-            field.put(name, colour, left, shape.y + shape.height, field.outline)
+            pictures.append(
+                field.picture(name, colour, left, shape.y + shape.height, field.outline)
+            )
+    field.canvas.surface.fblits(pictures)
 
 
 def _age(course: Record, dinos: Record) -> Record:
@@ -131,17 +135,21 @@ def _visible(moment: Moment) -> list[int]:
 
 def poses(course: Record, beat: int = 0) -> tuple[str, str, str, str]:
     """The sprites of the moment, in the order of `pose_numbers`."""
-    run, duck = ((_beat(course, period) + beat) % 2 + 1 for period in (_RUN_MS, _DUCK_MS))
+    run, duck = (_beat(course, _RUN_MS) + beat) % 2 + 1, (_beat(course, _DUCK_MS) + beat) % 2 + 1
     return f"run-{run}", "jump", f"duck-{duck}", "crash"
 
 
-def pose_numbers(dinos: Records | Record) -> NDArray[np.intp]:
+def pose_of(course: Record, dino: Record) -> str:
+    return poses(course)[3 if dino["crashed"] else 2 if dino["ducking"] else dino["airborne"]]
+
+
+def pose_numbers(dinos: Records) -> NDArray[np.intp]:
     return np.where(dinos["crashed"], 3, np.where(dinos["ducking"], 2, dinos["airborne"]))
 
 
 def _draw_dino(field: Field, moment: Moment, index: int) -> FRect:
     course, dino = moment.course.state[0], moment.dinos[index]
-    pose = poses(course)[pose_numbers(dino)]
+    pose = pose_of(course, dino)
     crowd_opacity = 0.45 if len(moment.dinos) > CROWD else 0.7
     age, is_followed = _age(course, dino), index == moment.followed
     opacity = (1 if is_followed else crowd_opacity) * (1 - age / FADE_FRAMES)

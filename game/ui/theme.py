@@ -1,5 +1,6 @@
 """Colours and text sizes. The named hues are Okabe and Ito's, made for colour-blind viewers."""
 
+from functools import lru_cache
 from typing import TypeAlias
 
 Colour: TypeAlias = tuple[int, int, int]
@@ -34,6 +35,7 @@ def family_colour(family: int) -> Colour:
     return FAMILY_COLOURS[family % len(FAMILY_COLOURS)]
 
 
+@lru_cache(maxsize=4096)
 def mix(start: Colour, end: Colour, share: float) -> Colour:
     red, green, blue = (round(a + (b - a) * share) for a, b in zip(start, end, strict=True))
     return red, green, blue

@@ -8,6 +8,8 @@ from game.training.run import Run
 from game.ui.scenes.evolution import Evolution
 from game.ui.shell import Shell
 
+SIZES = ((960, 600), (1280, 720), (1366, 768), (1000, 1100), (2560, 1080), (3840, 2160))
+
 
 class Viewer:
     """A person at the window: real events in, state and pixels out."""
@@ -65,15 +67,8 @@ class Viewer:
             self.shell.update(tick)
             time.sleep(0.0002)
 
-    def check_layout(self):
-        for size in [
-            (960, 600),
-            (1280, 720),
-            (1366, 768),
-            (1000, 1100),
-            (2560, 1080),
-            (3840, 2160),
-        ]:
+    def check_layout(self, sizes=SIZES):
+        for size in sizes:
             surface = pygame.Surface(size)
             self.shell.draw(surface)
             texts = self.shell.canvas.texts

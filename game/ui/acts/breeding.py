@@ -25,7 +25,7 @@ NOBODY = -1  # the parent of children who have none
 class BreedingAct(Act):
     title = "Breeding"
     purpose = "Each child is a copy of its parent's brain, with small random changes."
-    seconds = (11.0, 2.8)
+    seconds = (10.0, 2.8)
 
     def __init__(self, brood: Brood, tempo: Tempo, picked: int | None = None) -> None:
         super().__init__(brood.old, tempo, picked)

@@ -3,6 +3,7 @@
 import math
 from functools import partial
 
+import numpy as np
 from pygame import FRect
 
 from game.ui import theme
@@ -11,19 +12,20 @@ from game.ui.canvas import RADIUS, Canvas, columns, take_bottom
 from game.ui.lab.drill_films import MOST_SHOWN, DrillFilms, most_telling, origin
 from game.ui.lab.generation import Generation
 from game.ui.lab.pacing import Tempo
-from game.ui.panels.drill_stage import draw_drill
+from game.ui.panels.drill_stage import DrillStage
 from game.ui.panels.tally import draw_tally, measure
 from game.ui.words import counted, points
 
-BEGINS, PLAYED, ADDED = 0.08, 0.52, 0.7  # shares of the act
+BEGINS, PLAYED, ADDED = 0.06, 0.52, 0.66  # shares of the act
 DRILL_SECONDS, ENLARGED_LOOP = 4, 1.4
-FILMS_A_PICTURE = 5
+FILMS_A_PICTURE = 3
+STAGE_SHAPE = 1.8  # width over height
 
 
 class DrillsAct(Act):
     title = "Drills"
     purpose = "Every dino takes the same four-second tests, so that rare dangers count too."
-    seconds = (10.0, 3.2)
+    seconds = (9.0, 3.2)
 
     def __init__(self, generation: Generation, tempo: Tempo, picked: int | None = None) -> None:
         super().__init__(generation, tempo, picked)
@@ -32,6 +34,10 @@ class DrillsAct(Act):
         self.enlarged: int | None = None
         self._enlarged_share = 0.0
         self._pictures = 0
+        # For what share of each drill each dino lasted. One that was stuck fails at the very end.
+        lasted = self._drills.dinos["frames"] / self._drills.lengths
+        self._lasted = np.where(self._drills.passes, 1, np.minimum(lasted, 0.999))[:, :MOST_SHOWN]
+        self._telling = most_telling(generation, self.followed)
 
     @property
     def share(self) -> float:
@@ -49,7 +55,7 @@ class DrillsAct(Act):
         if self.share < 1 or self.enlarged is not None:
             crashes = int((self._drills.drills["generation"] > 0).sum())
             why = (
-                f"Of these, {crashes} replay the moments in which earlier winners crashed, so that their "
+                f"Of these, {crashes} replay the crashes of earlier winners, so that their "
                 "mistakes get bred out."
                 if crashes
                 else "One course can be luck, and drills show what it can do in other situations."
@@ -57,8 +63,9 @@ class DrillsAct(Act):
             return f"Every dino now takes {counted(count, 'drill')}, tests of four seconds. {why}"
         run, drills = report.points.run[member], report.points.drills[member].sum()
         return (
-            f"Dino {name} passes {self._drills.passed[member]} of {count}. Its {points(run)} points "
-            f"from the run and {points(drills)} from drills make a fitness of {points(run + drills)}"
+            f"Dino {name} passes {self._drills.passed[member]} of {count}. Its {points(run)} "
+            f"points from the run and {points(drills)} from drills make a fitness of "
+            f"{points(run + drills)}"
             f"{'' if self.generation.ranks[member] else ', the best of all'}. "
             "Fitness decides who has children."
         )
@@ -86,13 +93,14 @@ class DrillsAct(Act):
     def draw(self, canvas: Canvas, rect: FRect, view: View) -> None:
         if self._films.member != self.followed:
             self._films = DrillFilms(self.generation, self.followed)
+            self._telling = most_telling(self.generation, self.followed)
         row, top = take_bottom(rect, 128 if canvas.large else LOWER_HEIGHT - 30)
         if self.enlarged is None:
             self._draw_grid(canvas, top)
-            drill, share = most_telling(self.generation, self.followed), self.share
+            drill, share = self._telling, self.share
         else:
             drill, share = self.enlarged, min(self._enlarged_share, 1)
-            self._draw_stage(canvas, top, drill, share)
+            self._draw_stage(DrillStage(canvas, top), top, drill, share)
             canvas.clickable(top, partial(self.enlarge, None))
             canvas.tag(
                 "Click to go back",
@@ -112,15 +120,12 @@ class DrillsAct(Act):
         title = f"Dino {name} in {counted(shown, 'drill')}{f' of {count:,}' * (shown < count)}"
         body = canvas.panel(rect, title, "bar: how many of all the dinos get through")
         canvas.hint(rect, measure(self.generation.report.settings))
-        across = max(
-            range(1, shown + 1),
-            key=lambda n: min(body.width / n / 1.9, body.height / math.ceil(shown / n)),
-        )
+        across = min(math.ceil(math.sqrt(shown * body.width / body.height / STAGE_SHAPE)), shown)
+        across = math.ceil(shown / math.ceil(shown / across))
         width, height = (body.width + 5) / across, (body.height + 7) / math.ceil(shown / across)
-        through = self._drills.passes.mean(axis=0)
-        if share < 1:
-            through = (self._drills.dinos["frames"] >= share * self._drills.lengths).mean(axis=0)
+        through = (self._lasted >= share).mean(axis=0).tolist()
         self._pictures += 1
+        stages = DrillStage(canvas, FRect(0, 0, width - 5, height - 10))
         for drill in range(shown):
             down, along = divmod(drill, across)
             cell = FRect(body.left + along * width, body.top + down * height, width - 5, height - 5)
@@ -131,7 +136,7 @@ class DrillsAct(Act):
             ):
                 canvas.box(cell, theme.RAISED)
                 continue
-            self._draw_stage(canvas, stage, drill, share)
+            self._draw_stage(stages, stage, drill, share)
             canvas.box(bar, theme.RAISED)
             canvas.box(FRect(bar.topleft, (bar.width * through[drill], bar.height)), theme.PASS)
             if canvas.clickable(cell, partial(self.enlarge, drill)):
@@ -145,7 +150,7 @@ class DrillsAct(Act):
         body = rect.inflate(-24, -20)
         if self.enlarged is None and not canvas.large:
             stage, body = columns(body, [1, 1], 12)
-            self._draw_stage(canvas, stage, drill, share)
+            self._draw_stage(DrillStage(canvas, stage), stage, drill, share)
             canvas.clickable(stage, partial(self.enlarge, drill))
         canvas.text(f"Drill {drill + 1}", (body.left, body.top + 10), theme.NORMAL)
         told = canvas.paragraph(origin(generation, drill), body.move(0, 24), colour=theme.MUTED)
@@ -158,6 +163,6 @@ class DrillsAct(Act):
             )
             canvas.paragraph(outcome, body.move_to(top=told.bottom + 4))
 
-    def _draw_stage(self, canvas: Canvas, rect: FRect, drill: int, share: float) -> None:
+    def _draw_stage(self, stage: DrillStage, rect: FRect, drill: int, share: float) -> None:
         colour, films = self.generation.cast.colour(self.followed), self._films
-        draw_drill(canvas, rect, films.at(drill, share), colour, films.verdict(drill, share))
+        stage.draw(rect, films.at(drill, share), colour, films.verdict(drill, share))

@@ -50,7 +50,8 @@ class RunAct(Act):
 
     @property
     def is_night(self) -> bool:
-        return self.pace <= NIGHT_PACE and bool(self.herd.course.state["night"][0] > 0)
+        is_steady = self.is_full and self.pace <= NIGHT_PACE
+        return is_steady and bool(self.herd.course.state["night"][0] > 0)
 
     @property
     def followed(self) -> int:

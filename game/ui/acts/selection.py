@@ -19,6 +19,7 @@ from game.ui.words import counted, ordinal, points
 from game.world.unfolding import score
 
 SORTING, STEPPING_OUT = (0.06, 0.28), (0.36, 0.54)  # shares of the act
+MAKING_ROOM = (0.3, 0.42)
 RULES = {
     "truncation": "Only the fittest become parents, each with an equal chance of every child.",
     "top-two": "Only the best two become parents.",
@@ -32,7 +33,7 @@ RULES = {
 class SelectionAct(Act):
     title = "Selection"
     purpose = "The dinos line up by fitness. The fittest become parents, and the rest die out."
-    seconds = (9.0, 2.4)
+    seconds = (8.0, 2.4)
 
     def __init__(self, brood: Brood, tempo: Tempo, picked: int | None = None) -> None:
         super().__init__(brood.old, tempo, picked)
@@ -74,6 +75,7 @@ class SelectionAct(Act):
         lined_up, out = phase(self.progress, *SORTING), phase(self.progress, *STEPPING_OUT)
         shown = podium.on_show(brood.chosen, [self.followed])
         stage, line = take_top(self._panel(canvas, top, out, len(shown)), 92, 0)
+        line = line.union(line.move(0, -stage.height * (1 - phase(self.progress, *MAKING_ROOM))))
         line_up = LineUp(canvas, line, self.generation)
         line_up.draw(lined_up, {*brood.chosen}, out, shown if out else ())
         if lined_up >= 1:

@@ -57,7 +57,7 @@ def time_controls(session: Session, step: Callable[[], None]) -> list[Group]:
 
 
 def mutation_controls(session: Session) -> list[Group]:
-    settings = session.settings.at(session.first_open_generation)
+    settings = session.coming_settings
 
     def dial(name: str, label: str, steps: tuple[float, ...], keys: str) -> Group:
         value = getattr(settings, name)

@@ -35,7 +35,7 @@ class DrillFilms:
         return bool(self._drills.passes[self.member, drill])
 
     def outcome(self, drill: int) -> str:
-        dino = self._drills.dinos[self.member, drill]
+        dino = self.at(drill, 1)[0].dinos[-1, 0]
         if self._drills.passes[self.member, drill]:
             return "passes"
         if dino["crashed"]:

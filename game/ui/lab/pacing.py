@@ -9,7 +9,7 @@ from game.ui.lab.generation import Generation
 BEFORE, AFTER = 10, 115  # frames around a death, which takes a while to pass through the herd
 LEAST_HURRY = 3
 # The generations from which one more may be shown in brief. They thin out, so any run fits.
-SHOWINGS = (2, 4, 8, 15, 26)
+SHOWINGS = (2, 5, 11, 24)
 LONGEST_LAPSE = 25.0  # seconds without a generation shown
 
 
@@ -46,8 +46,8 @@ class Programme:
 
     def glimpse(self, generation: Generation) -> float:
         """The seconds for a generation in a time-lapse."""
-        seconds = min(max(5 / self._seen, 0.07), 0.5)
-        return max(3 * seconds, 0.8) if generation.milestones else seconds
+        seconds = min(max(4 / self._seen, 0.05), 0.5)
+        return max(2 * seconds, 0.7) if generation.milestones else seconds
 
 
 class RunPacing:

@@ -19,6 +19,7 @@ from game.world.shapes import STANDING_Y
 MOST_DRAWN = 200
 ROWS = 10
 NEAREST, SPAN = 60, 800  # how far behind the followed dino the herd begins and ends
+LAST_FALL = 25  # frames
 KEPT_FRAMES = 200  # enough for the span at the slowest speed
 
 
@@ -52,7 +53,7 @@ class Herd:
             rest = np.linspace(10, len(order) - 1, MOST_DRAWN - 10).astype(int)
             order = np.concatenate([order[:10], order[rest]])
         dice = np.random.default_rng(report.summary.generation)
-        self.members = dice.permutation(order)
+        self.members = np.concatenate([order[:1], dice.permutation(order[1:])])
         columns, self.rows = np.divmod(np.arange(len(order)), ROWS)
         pitch = min((SPAN - NEAREST) / (columns.max() + 1), 70)
         self._behind = NEAREST + pitch * (columns + 0.6 * dice.random(len(order)))
@@ -61,8 +62,8 @@ class Herd:
         self.course, self.frame = report.course.copy(), 0
         self._last = int((runs["frames"] + runs["crashed"]).max())
         # When the last one crashes the view stands still, and those behind run on to their fate.
-        tail = SPAN / np.floor(runs["speed"].max()) + 12 if runs["crashed"].all() else 0
-        self.length = self._last + int(tail)
+        falls = runs["frames"][self.members] + self._behind / np.floor(runs["speed"][self.members])
+        self.length = int(falls.max()) + LAST_FALL if runs["crashed"].all() else self._last
         self._restart_log()
         self._place()
 

@@ -1,10 +1,12 @@
 """The passage of time in the evolution scene: which act of which generation is on show."""
 
 import math
+from functools import cached_property
 from typing import Any, Final, Literal, TypeAlias
 
 from game.training.reports import Summary
 from game.training.run import Run
+from game.training.settings import Settings
 from game.training.trainer import is_done
 from game.ui.acts.act import Act
 from game.ui.acts.breeding import BreedingAct
@@ -91,9 +93,14 @@ class Session:
         return self.act.pace if self.act and not self.is_finished else 1
 
     @property
-    def first_open_generation(self) -> int:
+    def _first_open_generation(self) -> int:
         """The first that is not yet bred, so that a change can still act on it."""
         return max(self._bred, self.run.trainer.progress.generation) + 1
+
+    @cached_property
+    def coming_settings(self) -> Settings:
+        """Those of the first generation that is not yet bred."""
+        return self.settings.at(self._first_open_generation)
 
     def update(self, seconds: float) -> None:
         act = self.act
@@ -140,7 +147,8 @@ class Session:
         )
 
     def change(self, **values: Any) -> None:
-        self.settings = self.settings.changed(self.first_open_generation, values)
+        self.settings = self.settings.changed(self._first_open_generation, values)
+        vars(self).pop("coming_settings", None)
         self._trainer_thread.change(values)
 
     def close(self) -> None:
@@ -186,6 +194,7 @@ class Session:
     def _begin(self, generation: Generation) -> None:
         heir = self.act.heir if self.act and not self._is_skipping else None
         self.story.add(generation)
+        vars(self).pop("coming_settings", None)
         if self._is_flat_out or self._is_last:
             self._go_on(1 if self._is_flat_out else 0)
         if self._is_flat_out or self._wanted > self.generation:

@@ -1,52 +1,73 @@
 """One drill on a small stage."""
 
-from pygame import FRect
+from functools import cache
+
+import pygame
+from pygame import FRect, Surface
 
 from game.engine.rollout import Rollout
 from game.ui import scenery, theme
 from game.ui.canvas import Canvas, Point
 from game.ui.field import Field
 from game.ui.sprites import fitting_dot
-from game.ui.stage import DINO_HEIGHT, draw_obstacles, pose_numbers, poses
+from game.ui.stage import DINO_HEIGHT, draw_obstacles, pose_of
 from game.world.shapes import FLOOR
 
 _VERDICT_SKIES = {True: (200, 238, 216), False: (250, 208, 196)}
 
 
-def draw_drill(
-    canvas: Canvas,
-    rect: FRect,
-    film: tuple[Rollout, int],
-    colour: theme.Colour,
-    verdict: bool | None,
-) -> None:
-    """A large one has scenery; a small one takes the colour of its `verdict`."""
-    course, dino = film[0].course[film[1]], film[0].dinos[film[1], 0]
-    dot = fitting_dot(2 * canvas.scale * min(rect.height / 125, rect.width / 210, 1.6))
-    is_small, floor = rect.height < 110, rect.bottom - max(rect.height * 0.06, 4)
-    left = rect.left + 8 - (course["dino_x"] * dot / 2 / canvas.scale if is_small else 0)
-    field = Field(canvas, rect, 0).placed(dot, (left, floor))
-    canvas.surface.set_clip(canvas.pixels(rect))
-    if is_small:
-        canvas.box(rect, field.sky if verdict is None else _VERDICT_SKIES[verdict])
-        canvas.box(FRect(rect.left, floor - 2, rect.width, rect.height), scenery.SAND[0])
-    else:
-        scenery.draw(field, course)
-    right = field.span[1]
-    obstacles = zip(course["figure"].tolist(), course["x"].tolist(), strict=True)
-    draw_obstacles(field, course, [one for one in obstacles if -80 < one[1] < right])
-    # A stage too low for the whole jump keeps the dino in view at its top edge.
-    bottom = max(dino["y"] + DINO_HEIGHT, FLOOR - (floor - rect.top) / field.zoom + 24)
-    field.put(poses(course)[pose_numbers(dino)], colour, course["dino_x"], bottom, field.outline)
-    canvas.surface.set_clip(None)
-    if verdict is not None:
-        radius = 9 if is_small else 15
-        draw_verdict(canvas, (rect.right - radius - 4, rect.top + radius + 4), radius, verdict)
+class DrillStage:
+    """Stages of one size. A large one has scenery; a small one takes the colour of its verdict."""
+
+    def __init__(self, canvas: Canvas, rect: FRect) -> None:
+        self._canvas, self._is_small = canvas, rect.height < 110
+        self._dot = fitting_dot(2 * canvas.scale * min(rect.height / 125, rect.width / 210, 1.6))
+        self._field, self._footroom = Field(canvas, rect, 0), max(rect.height * 0.06, 4)
+
+    def draw(
+        self, rect: FRect, film: tuple[Rollout, int], colour: theme.Colour, verdict: bool | None
+    ) -> None:
+        course, dino = film[0].course[film[1]], film[0].dinos[film[1], 0]
+        canvas, floor, dino_x = self._canvas, rect.bottom - self._footroom, float(course["dino_x"])
+        left = rect.left + 8 - self._is_small * dino_x * self._dot / 2 / canvas.scale
+        field, pixels = self._field.placed(self._dot, (left, floor)), canvas.pixels(rect)
+        field.rect = rect
+        canvas.surface.set_clip(pixels)
+        if self._is_small:
+            sand = round((self._footroom + 2) * canvas.scale)
+            canvas.surface.fill(field.sky if verdict is None else _VERDICT_SKIES[verdict], pixels)
+            canvas.surface.fill(scenery.SAND[0], pixels.move(0, pixels.height - sand))
+        else:
+            scenery.draw(field, course)
+        right = field.span[1]
+        obstacles = zip(course["figure"].tolist(), course["x"].tolist(), strict=True)
+        draw_obstacles(field, course, [one for one in obstacles if -80 < one[1] < right])
+        # A stage too low for the whole jump keeps the dino in view at its top edge.
+        bottom = max(float(dino["y"]) + DINO_HEIGHT, FLOOR - (floor - rect.top) / field.zoom + 24)
+        canvas.surface.blit(
+            *field.picture(pose_of(course, dino), colour, dino_x, bottom, field.outline)
+        )
+        canvas.surface.set_clip(None)
+        if verdict is not None:
+            radius = 9 if self._is_small else 15
+            draw_verdict(canvas, (rect.right - radius - 4, rect.top + radius + 4), radius, verdict)
 
 
 def draw_verdict(canvas: Canvas, centre: Point, radius: float, has_passed: bool) -> None:
-    canvas.circle(centre, radius, theme.GREEN if has_passed else theme.VERMILION)
-    tick, cross = [[(-5, 0), (-1.5, 4), (5, -4)]], [[(-4, -4), (4, 4)], [(-4, 4), (4, -4)]]
+    image = _verdict(round(radius * canvas.scale), has_passed)
+    x, y = centre[0] * canvas.scale, centre[1] * canvas.scale
+    canvas.surface.blit(image, (x - image.width / 2, y - image.height / 2))
+
+
+@cache
+def _verdict(radius: int, has_passed: bool) -> Surface:
+    large, colour = (
+        Surface((80, 80), pygame.SRCALPHA),
+        theme.GREEN if has_passed else theme.VERMILION,
+    )
+    large.fill((*colour, 0))
+    pygame.draw.circle(large, colour, (40, 40), 40)
+    tick, cross = [[(20, 40), (34, 56), (60, 24)]], [[(24, 24), (56, 56)], [(24, 56), (56, 24)]]
     for stroke in tick if has_passed else cross:
-        line = [(centre[0] + x * radius / 10, centre[1] + y * radius / 10) for x, y in stroke]
-        canvas.line(line, theme.WHITE, radius / 4.5)
+        pygame.draw.lines(large, theme.WHITE, False, stroke, 13)
+    return pygame.transform.smoothscale(large, (2 * radius, 2 * radius))

@@ -67,6 +67,8 @@ class LineUp:
             colour = theme.mix(cast.colour(member), theme.PANEL, shade)
             canvas.box(FRect(x - width / 2, min(y, zero), width, max(abs(zero - y), 1)), colour)
         every = math.ceil(DINO_PITCH / slot)  # any closer, and none could be made out
+        while math.gcd(every, len(theme.FAMILY_COLOURS)) > 1:  # or a few colours would recur
+            every += 1
         for member, (x, y) in list(zip(members, spots, strict=True))[::-every][::-1]:
             if member not in gone:
                 opacity = 1 if member in kept else 1 - 0.75 * faded

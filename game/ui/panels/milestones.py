@@ -22,7 +22,8 @@ def draw_milestones(
     room = int((body.height + 4) // ROW_HEIGHT)
     # The firsts are few and stay; champions give way to their successors.
     firsts = [each for each in milestones if each.frame is not None][-max(room - 2, 1) :]
-    champions = [each for each in milestones if each.frame is None][::-1]
+    latest = {each.title: each for each in milestones if each.frame is None}
+    champions = sorted(latest.values(), key=lambda each: -each.generation)
     kept = {*firsts, *champions[: room - len(firsts)]}
     shown = [each for each in reversed(milestones) if each in kept]
     indent = canvas.width_of(str(shown[0].generation)) if shown else 0

@@ -40,6 +40,23 @@ def draw_tally(
     follow: Callable[[int], object],
 ) -> None:
     """The points of a few dinos from best to worst, with the share `added` of the drills."""
+    room = min(int((rect.height - 42) // ROW_HEIGHT), generation.size)
+    ranks = _spread(generation.size, room, int(generation.ranks[followed]))
+    state = generation, followed, added
+    canvas.still(rect, state, lambda: _paint(canvas, rect, generation, ranks, followed, added))
+    for row, rank in enumerate(ranks):
+        line = FRect(rect.left, rect.top + 36 + row * ROW_HEIGHT, rect.width, ROW_HEIGHT)
+        canvas.clickable(line, partial(follow, int(generation.order[rank])))
+
+
+def _paint(
+    canvas: Canvas,
+    rect: FRect,
+    generation: Generation,
+    ranks: list[int],
+    followed: int,
+    added: float,
+) -> None:
     body = canvas.panel(rect, "Adding up")
     report, cast = generation.report, generation.cast
     canvas.hint(rect, measure(report.settings))
@@ -48,8 +65,6 @@ def draw_tally(
     for x, (heading, colour) in zip(xs, headings, strict=True):
         canvas.text(heading, (x, rect.top + 20), colour=colour, anchor="midright")
 
-    room = min(int((body.height + 4) // ROW_HEIGHT), generation.size)
-    ranks = _spread(generation.size, room, int(generation.ranks[followed]))
     members = generation.order[ranks]
     steps = np.column_stack(
         [np.zeros(len(ranks)), report.points.run[members], report.points.drills[members]]
@@ -61,7 +76,7 @@ def draw_tally(
     counted = 1 + round(added * (steps.shape[1] - 2))
     for row, (rank, member) in enumerate(zip(ranks, members.tolist(), strict=True)):
         line = FRect(body.left - 6, body.top + row * ROW_HEIGHT, body.width + 12, ROW_HEIGHT)
-        if canvas.clickable(line, partial(follow, member)) or member == followed:
+        if member == followed:
             canvas.box(line, theme.RAISED, 5)
         y, run, total = line.centery, ends[row, 1], ends[row, counted]
         canvas.circle((body.left + 6, y), 6, cast.colour(member))
