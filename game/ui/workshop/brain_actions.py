@@ -9,9 +9,8 @@ import pygame
 
 from brain.files import write_atomically
 from game.browser.script import pilot_script
-from game.evaluation.survival import Evaluation
 from game.policies.interface import keys_on
-from game.training.library import EXPORTS, Entry, quick_exam, save_new
+from game.training.library import EXPORTS, Entry, save_new
 from game.ui import clip
 from game.ui.scenes.play import Play
 from game.ui.scenes.replay import Replay
@@ -58,9 +57,6 @@ class BrainActions:
             ),
             Choice("Show folder", partial(self._show, folder), str(folder)),
         ]
-
-    def evaluate(self, entry: Entry, then: Callable[[Evaluation], None]) -> None:
-        self._desk.do("Evaluating", partial(quick_exam, entry.policy, FULL_EXAM), then)
 
     def _resume(self, entry: Entry) -> None:
         watched = self._desk.watched

@@ -1,6 +1,6 @@
 """The library's runs and brains."""
 
-from collections.abc import Sequence
+from concurrent.futures import Future
 from functools import partial
 
 from pygame import FRect
@@ -9,15 +9,16 @@ from game.evaluation.survival import Evaluation
 from game.training.library import Entry, Found, quick_exam
 from game.ui import theme
 from game.ui.canvas import PADDING, RADIUS, Canvas, columns, take_bottom, take_top
-from game.ui.workshop.brain_actions import BrainActions
+from game.ui.words import counted
+from game.ui.workshop.brain_actions import FULL_EXAM, BrainActions
 from game.ui.workshop.desk import Desk, Page
 from game.ui.workshop.diagram import draw_diagram
 from game.ui.workshop.figures import Chart, draw_sparkline, draw_survival, percent
-from game.ui.workshop.jobs import Latest
+from game.ui.workshop.jobs import USERS_ERRORS, Latest
 from game.ui.workshop.shelf import Listing, draw_date
 from game.ui.workshop.widgets import BUTTON, ERROR, SPACE, Choice, Widgets
 
-RESCAN_SECONDS = 2
+RESCAN_SECONDS, EXAMS_AT_ONCE = 2, 3
 _HEADINGS = {"Name": 0, "Fitness": 80, "Survival": 62, "Date": 92}
 
 
@@ -27,9 +28,8 @@ class BrainsShelf(Page):
     def __init__(self, desk: Desk, actions: BrainActions) -> None:
         self._desk, self._actions = desk, actions
         self.listing = Listing(_HEADINGS, "Enter it in the tournament.")
-        self.exams: dict[object, Evaluation | None] = {}  # by version
+        self._exams: dict[object, Future[Evaluation]] = {}  # by version
         self._found = Latest[Found](desk.workers)
-        self._examiner = Latest[None](desk.workers)
         self._seconds = 0.0
 
     @property
@@ -52,17 +52,15 @@ class BrainsShelf(Page):
         if entries and self.listing.chosen is None:
             self.listing.chosen = entries[0].path
         chosen = [entry for entry in entries if entry.path == self.listing.chosen]
-        shown = self._draw_list(widgets, rows)
-        self._draw_footer(widgets, footer)
         if chosen:
             self._draw_entry(widgets, right, chosen[0])
         else:
             widgets.canvas.box(right, theme.PANEL, RADIUS)
-        if waiting := [entry for entry in chosen + shown if entry.version not in self.exams]:
-            self._examiner.ask(waiting[0], partial(self._examine, waiting))
+        self._draw_list(widgets, rows)
+        self._draw_footer(widgets, footer)
 
-    def _draw_list(self, widgets: Widgets, rect: FRect) -> list[Entry]:
-        canvas, entries, shown = widgets.canvas, self.entries, []
+    def _draw_list(self, widgets: Widgets, rect: FRect) -> None:
+        canvas, entries = widgets.canvas, self.entries
         for index, cells in self.listing.rows(widgets, rect, [entry.path for entry in entries]):
             entry, (name, curve, survival, date) = entries[index], cells
             is_watched = self._desk.watched.is_watching(entry.path)
@@ -72,13 +70,9 @@ class BrainsShelf(Page):
                 canvas.text("on show", (written.right + 10, name.centery), colour=theme.YELLOW)
             if entry.is_run:
                 draw_sparkline(canvas, curve.inflate(-8, -16), _best(entry), theme.YELLOW)
-            else:
-                canvas.text(entry.policy.kind, curve.midleft, colour=theme.MUTED, room=curve.width)
-            if exam := self.exams.get(entry.version):
+            if exam := self._exam(entry):
                 canvas.text(percent(exam.survival), survival.midleft, theme.NORMAL)
             draw_date(canvas, date, entry.saved)
-            shown.append(entry)
-        return shown
 
     def _draw_footer(self, widgets: Widgets, rect: FRect) -> None:
         ticked, entries = self.listing.ticked, self.entries
@@ -97,16 +91,13 @@ class BrainsShelf(Page):
         widgets.canvas.paragraph(text, note.move_to(top=note.centery - height / 2), colour=colour)
 
     def _draw_entry(self, widgets: Widgets, rect: FRect, entry: Entry) -> None:
-        canvas, exam = widgets.canvas, self.exams.get(entry.version)
+        canvas, exam = widgets.canvas, self._exam(entry)
         canvas.box(rect, theme.PANEL, RADIUS)
         heading, body = take_top(rect.inflate(-2 * PADDING, -2 * PADDING), 30, 2)
         canvas.text(entry.name, heading.midleft, theme.LARGE, room=heading.width)
         facts, body = take_top(body, 18, 4)
         canvas.text(_facts(entry), facts.midleft, colour=theme.MUTED, room=facts.width)
-        evaluate = partial(
-            self._actions.evaluate, entry, partial(self.exams.__setitem__, entry.version)
-        )
-        choices = self._actions.choices(entry, evaluate)
+        choices = self._actions.choices(entry, partial(self._evaluate, entry))
         for row in (choices[6:], choices[3:6], choices[:3]):
             strip, body = take_bottom(body, BUTTON - 4 * canvas.large, SPACE)
             for place, choice in zip(columns(strip, [1] * 3, SPACE), row, strict=True):
@@ -118,11 +109,19 @@ class BrainsShelf(Page):
         draw_survival(canvas, survival, label, exam, theme.ACCENT)
         _draw_picture(canvas, picture, entry)
 
-    def _examine(self, entries: Sequence[Entry]) -> None:
-        for entry in entries[:4]:
-            self.exams.setdefault(entry.version, None)  # one that cannot play is tried only once
-            exam = quick_exam(entry.policy)
-            self.exams[entry.version] = self.exams[entry.version] or exam
+    def _exam(self, entry: Entry) -> Evaluation | None:
+        """Only those in view are measured, and a few at a time."""
+        exams = self._exams
+        if job := exams.get(entry.version):
+            is_sound = job.done() and not isinstance(job.exception(), USERS_ERRORS)
+            return job.result() if is_sound else None
+        if sum(not job.done() for job in exams.values()) < EXAMS_AT_ONCE:
+            exams[entry.version] = self._desk.workers.submit(quick_exam, entry.policy)
+        return None
+
+    def _evaluate(self, entry: Entry) -> None:
+        job = self._desk.workers.submit(quick_exam, entry.policy, FULL_EXAM)
+        self._desk.do("Evaluating", job.result, lambda _: self._exams.update({entry.version: job}))
 
 
 def _draw_picture(canvas: Canvas, rect: FRect, entry: Entry) -> None:
@@ -142,10 +141,9 @@ def _best(entry: Entry) -> list[float]:
 
 
 def _facts(entry: Entry) -> str:
-    origin, facts = entry.policy.origin, []
+    origin, facts = entry.policy.origin, [] if entry.is_run else [entry.policy.kind]
     if entry.is_run:
-        count = len(entry.history)
-        facts.append(f"{count:,} generation{'s' * (count > 1)}")
+        facts.append(counted(len(entry.history), "generation"))
         facts += ["mastered"] * entry.history[-1].mastered
     facts += [str(origin["method"])] if "method" in origin else []
     facts += [f"{name} {origin[name]}" for name in ("population", "seed") if name in origin]

@@ -98,7 +98,11 @@ class Compare(Page):
         shared = self._new_run.draft.changed(**dict.fromkeys([*RIVALS[self.varied], "seed"]))
         flags = command_line(shared.flags())
         text = f"From the New run page: {flags}" if flags else "All other settings are standard."
-        canvas.text(text, (body.left, body.top + 8), colour=theme.MUTED, room=body.width)
+        colour = theme.YELLOW if flags else theme.MUTED
+        line = canvas.text(text, (body.left, body.top + 8), colour=colour, room=body.width - 130)
+        if flags:
+            reset = Choice("Use standard", self._reset, "Put the New run page back to Standard.")
+            widgets.chips(FRect(line.right + 10, line.centery - CHIP / 2, 120, CHIP), [reset])
         seeds = FIELDS["seed"].options(self.drafts[0])
         seed = self.drafts[0].settings.seed
         rows = {
@@ -141,6 +145,10 @@ class Compare(Page):
 
     def _change(self, side: int, values: Values) -> None:
         self._own[side] |= values
+        self._make_drafts()
+
+    def _reset(self) -> None:
+        self._new_run.set_up({})
         self._make_drafts()
 
     def _reseed(self, values: Values) -> None:

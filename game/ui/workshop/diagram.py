@@ -100,13 +100,16 @@ class Diagram:
 
 
 def draw_diagram(canvas: Canvas, rect: FRect, policy: Policy) -> None:
-    """A policy at rest, if it is a network."""
+    """A policy at rest."""
     if wiring := policy.wiring:
         diagram = Diagram(canvas, rect, wiring, policy.sensors)
         diagram.draw_links(wiring.weights)
         for unit in range(len(diagram.spots)):
             diagram.draw_unit(unit)
         canvas.hint(rect, "Blue links are positive and orange ones negative. Evolution tunes them.")
+    else:
+        labels = ", ".join(definition(sensor).label for sensor in policy.sensors)
+        canvas.paragraph(f"It is no network. Its sensors: {labels}.", rect, colour=theme.MUTED)
 
 
 @lru_cache(maxsize=4)

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from game.training.drafts import Draft
 from game.world.challenges import CHALLENGES
-from game.world.sensors import SENSORS
+from game.world.sensors import SENSORS, definition
 
 Values = Mapping[str, Any]
 
@@ -46,8 +46,12 @@ class Field:
         """Its value in a few words, which tell it from the other's."""
         if self.name == "sensors":
             own, others = draft.settings.sensors, other.settings.sensors
-            more = [f"with {SENSORS[name].label}" for name in own if name not in others]
-            fewer = [f"no {SENSORS[name].label}" for name in others if name not in own]
+            more = [f"with {definition(name).label}" for name in own if name not in others]
+            fewer = [f"no {definition(name).label}" for name in others if name not in own]
+            if len(more + fewer) > 2 and len(own) != len(others):
+                return (
+                    f"only {definition(own[0]).label}" if len(own) == 1 else f"{len(own)} sensors"
+                )
             return ", ".join(more + fewer) or "the same sensors"
         chosen = [option.label for option in self.options(draft) if option.on]
         return f"{self.label.lower()} {chosen[0] if chosen else self.typed(draft) or 'its own'}"

@@ -23,6 +23,7 @@ from game.ui import theme
 from game.ui.canvas import PADDING, RADIUS, columns, take_bottom, take_top
 from game.ui.scenes.play import Play
 from game.ui.scenes.replay import Replay
+from game.ui.words import counted
 from game.ui.workshop.desk import Desk, Page
 from game.ui.workshop.jobs import Latest
 from game.ui.workshop.shelf import Listing, draw_date
@@ -96,7 +97,7 @@ class PlayShelf(Page):
                 f'"{entry.name}" agrees with you on {agreement:.0%} of the frames. '
                 f"By itself it scores {exam.score['mean']:,.0f} on average."
             )
-        label = f"Teach from {len(games)} game{'s' * (len(games) != 1)}" if games else "Teach"
+        label = f"Teach from {counted(len(games), 'game')}" if games else "Teach"
         return [
             (
                 "Play",

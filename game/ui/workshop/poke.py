@@ -56,7 +56,7 @@ class Poke(Page):
         def show(sandbox: Sandbox) -> None:
             self.sandbox, self.name, self.paused = sandbox, name, False
             self.editor, self._map = BrainEditor(self._change), UnitMap(self._desk.workers)
-            self.before.result = self.now.result = None
+            self.before, self.now = Latest(self._desk.workers), Latest(self._desk.workers)
 
         self._desk.do("Getting ready", prepare, show)
 
