@@ -15,6 +15,7 @@ from game.ui.scenes.evolution import Evolution
 from game.ui.scenes.grid_world import GridWorld
 from game.ui.scenes.play import Play
 from game.ui.scenes.replay import Replay
+from game.ui.scenes.tournament import Spectacle
 from game.ui.workshop.runs import WatchedRuns
 from game.ui.workshop.scene import Workshop
 from game.world.shapes import SHAPES
@@ -233,6 +234,8 @@ def test_a_dropped_class_goes_to_the_tournament_without_its_broken_file(user, we
     (folder / "Cy.json").write_text("{")
     user.drop(folder)
     assert user.reads("Cy.json is damaged")
+    user.click("OK", "Tournament of 2")
+    assert {entrant.name for entrant in user.reaches(Spectacle).result.ranking} == {"Ann", "Bo"}
 
 
 def test_other_dropped_files_open_or_say_why_not(user):
@@ -256,7 +259,8 @@ def test_a_long_list_scrolls(user, weak_file):
     for number in range(30):
         shutil.copy(weak_file, f"pupil {number}.json")
     user.click("Library")
-    user.point(user.find("pupil 29"))
+    user.find("Evolve it")
+    user.point((200, 300))
     assert "champion" not in user.viewer.look()
     user.shell.handle(pygame.Event(pygame.MOUSEWHEEL, x=0, y=-99))
     assert "champion" in user.viewer.look()

@@ -1,7 +1,7 @@
 """What the library can do with a run or a brain."""
 
 import webbrowser
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 
@@ -9,11 +9,14 @@ import pygame
 
 from brain.files import write_atomically
 from game.browser.script import pilot_script
+from game.evaluation.entries import read_entries
+from game.evaluation.tournament import hold_tournament
 from game.policies.interface import keys_on
 from game.training.library import EXPORTS, Entry, save_new
 from game.ui import clip
 from game.ui.scenes.play import Play
 from game.ui.scenes.replay import Replay
+from game.ui.scenes.tournament import Spectacle
 from game.ui.workshop.desk import Desk, Naming
 from game.ui.workshop.widgets import Action, Choice, setter
 from game.world.courses import Courses
@@ -57,6 +60,15 @@ class BrainActions:
             ),
             Choice("Show folder", partial(self._show, folder), str(folder)),
         ]
+
+    def tournament(self, entrants: Sequence[Entry]) -> None:
+        def hold() -> Spectacle:
+            policies, left_out = read_entries([entry.path for entry in entrants])
+            EXPORTS.mkdir(exist_ok=True)
+            result = hold_tournament(policies, left_out=left_out)
+            return Spectacle(self._desk.shell, result, EXPORTS)
+
+        self._desk.do("Playing all the rounds", hold, self._desk.shell.push)
 
     def _resume(self, entry: Entry) -> None:
         watched = self._desk.watched

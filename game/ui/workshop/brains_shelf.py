@@ -77,7 +77,7 @@ class BrainsShelf(Page):
     def _draw_footer(self, widgets: Widgets, rect: FRect) -> None:
         ticked, entries = self.listing.ticked, self.entries
         entrants = [entry for entry in entries if entry.path in ticked]
-        tick, note, _ = columns(rect, [100, rect.width - 310, 190])
+        tick, note, start = columns(rect, [100, rect.width - 310, 190])
         everyone = partial(ticked.update, [entry.path for entry in entries])
         widgets.button(
             tick, Choice(*("Tick none", ticked.clear) if entrants else ("Tick all", everyone))
@@ -89,6 +89,15 @@ class BrainsShelf(Page):
             widgets.canvas.hint(note, "\n".join(problems[:5]))
         height = widgets.canvas.size_of(text, note.width)[1]
         widgets.canvas.paragraph(text, note.move_to(top=note.centery - height / 2), colour=colour)
+        is_ready = len(entrants) > 1
+        choice = Choice(
+            f"Tournament of {len(entrants)}" if is_ready else "Tournament",
+            partial(self._actions.tournament, entrants) if is_ready else None,
+            "The ticked brains run the same courses, which get harder until all are out."
+            if is_ready
+            else "Tick two brains or more.",
+        )
+        widgets.button(start, choice, True)
 
     def _draw_entry(self, widgets: Widgets, rect: FRect, entry: Entry) -> None:
         canvas, exam = widgets.canvas, self._exam(entry)
