@@ -1,5 +1,6 @@
 """The functions that `import game` offers. docs/api.md has examples of them all."""
 
+import os
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -70,13 +71,18 @@ def train(
     or a function that makes one from a first population. `on_generation` gets each new row of the
     history, and stops the run by returning True. An interrupt stops it too, and is not raised.
     """
-    given = {name: value for name, value in settings.items() if value is not None}
+    if not (on_generation is None or callable(on_generation)):
+        raise InputError(f"on_generation must be a function, not {on_generation!r:.60}")
+    if not isinstance(start, Policy | str | os.PathLike | None):
+        raise InputError(f"start must be a policy or a path, not {start!r:.60}")
+    given = _given(settings)
     objects = {
         n: given[n] for n in ("fitness", "strategy") if not isinstance(given.get(n, ""), str)
     }
     flags = given | dict.fromkeys(objects, IN_PYTHON) | ({} if start is None else {"from": start})
     stored, options = read_config(with_home(config)) if config else ({}, Options())
-    values, own, threads = overridden(stored, flags), Own(**objects), threads or options.threads
+    values, own = overridden(stored, flags), Own(**objects)
+    threads = options.threads if threads is None else threads
     out = out or (None if resume else options.out)
     run = open_run(values, out, resume, threads, own) if out or resume else None
     trainer, interrupted = run.trainer if run else Trainer.of(values, threads, own), True
@@ -173,15 +179,21 @@ def record(
     return film(scene, seconds, None if path is None else with_home(path))
 
 
+def _given(values: Mapping[str, Any]) -> dict[str, Any]:
+    """An argument that is None counts as left out."""
+    return {name: value for name, value in values.items() if value is not None}
+
+
 def _in_game(player: Player, game: Mapping[str, Any]) -> Policy:
     """The player as a policy whose rules are those that it is to play by."""
+    game = _given(game)
     changes = {name: value for name, value in game.items() if name not in ("sensors", "derive")}
     if isinstance(player, Policy):
         return player.with_rules(changed_rules(player.rules, changes))
     if not callable(player):
         raise InputError(
             f"a player is a policy or a function, not {player!r:.60}; game.load opens a file, "
-            "and game.Brain makes a policy of a network"
+            "a run has its .best, and game.Brain makes a policy of a network"
         )
     sensors = sensors_named(game.get("sensors", "default"), game.get("derive", ()))
     return _in_game(FunctionPolicy.of(player, sensors), changes)
@@ -199,7 +211,9 @@ def _play(
 ) -> tuple[Records, Courses]:
     seeds, frames = check_seeds(seeds), check_count("frames", frames, 0, MAX_FRAMES)
     groups = _groups(players, like)
-    if {"sensors", "derive"} & game.keys() and all(isinstance(p, Policy) for p, _ in groups):
+    if {"sensors", "derive"} & _given(game).keys() and all(
+        isinstance(p, Policy) for p, _ in groups
+    ):
         raise InputError("only a function takes sensors, since a policy has its own")
     parts = []
     for player, rows in groups:
@@ -213,6 +227,8 @@ def _play(
 def _groups(players: Any, like: Policy | None) -> list[tuple[Any, NDArray[np.float32] | None]]:
     """Players that can be played together: one of them, and the weights of all."""
     listed = players if isinstance(players, list | tuple) else [players]
+    if not listed:
+        raise InputError("the list of players is empty")
     if all(
         isinstance(each, np.ndarray | list | tuple | float | int | np.number) for each in listed
     ):

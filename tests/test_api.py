@@ -2,6 +2,7 @@
 
 import csv
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -59,12 +60,14 @@ def test_weights_are_judged_as_the_policy_that_they_are_like():
         game.evaluate([best.with_weights(best.weights), best], range(9), 2000), [*frames] * 2
     )
     assert (game.evaluate(best, range(9), 2000, noise=0.3) != frames).any()
+    assert_array_equal(game.evaluate(best, range(9), 2000, challenge=None, sensors=None), frames)
 
 
 @pytest.mark.parametrize("rules", [{}, {"hz": "any", "delay": 20, "jitter": 10, "noise": 0.01}])
 def test_a_function_plays_as_the_policy_that_it_wraps(weak_file, rules):
     weak = game.load(weak_file)
-    compiled, called = game.outcomes([weak, lambda x: weak(x)], range(70), 4000, **rules)
+    frames = int(np.percentile(game.evaluate(weak, range(70), 4000, **rules), 80))
+    compiled, called = game.outcomes([weak, lambda x: weak(x)], range(70), frames, **rules)
     assert_array_equal(compiled, called)
     assert 0 < compiled["crashed"].sum() < 70
 
@@ -114,6 +117,14 @@ def test_a_network_from_elsewhere_carries_its_sensors_and_game():
         (lambda: game.evaluate(lambda x: x[:, 4], [0], 9), "not 0.46"),
         (lambda: game.evaluate(lambda x: np.full(len(x), -1), [0], 9), "not -1"),
         (lambda: game.evaluate(game.load(), [0], 9, nose=1), "did you mean 'noise'"),
+        (lambda: game.evaluate(lambda x: np.full((1, 3), np.nan), [0], 9), "NaN"),
+        (lambda: game.evaluate(lambda x: (x[:, 0] < 0.2, None), [0], 9), "one array of actions"),
+        (lambda: game.evaluate([], [0], 9), "players is empty"),
+        (lambda: game.train(fitness=3), "a formula or a function"),
+        (lambda: game.train(on_generation=3), "on_generation must"),
+        (lambda: game.train(start=hand_written), "a policy or a path"),
+        (lambda: game.train(**SMALL, threads=0), "threads must"),
+        (lambda: game.train(strategy=SimpleNamespace(ask=list, tell=lambda x, y: 0)), "only the"),
         (lambda: game.Brain(brain.Network([5, 3])), "5 inputs"),
         (lambda: game.train(populaton=5), "did you mean 'population'"),
         (lambda: game.train(fitness="frames - jump"), "character 10 .* did you mean 'jumps'"),

@@ -43,8 +43,16 @@ class FunctionSpec(Spec):
         return SteppedSimulation(self, courses, self.call)
 
     def call(self, inputs: NDArray[np.float32]) -> NDArray[np.int64]:
-        answer: NDArray[Any] = np.asarray(self.function(inputs))
+        given = self.function(inputs)
+        try:
+            answer: NDArray[Any] = np.asarray(given)
+        except ValueError:
+            raise InputError(
+                f"a policy must give one array of actions, not {given!r:.60}"
+            ) from None
         if answer.shape == (len(inputs), len(ACTIONS)) and answer.dtype.kind in "fiub":
+            if np.isnan(answer).any():  # which `argmax` would take for the largest
+                raise InputError("a policy's outputs must be numbers, and one is NaN")
             return np.asarray(answer.argmax(axis=1))
         if answer.shape not in ((len(inputs),), (len(inputs), 1)):
             raise InputError(

@@ -1,5 +1,6 @@
 """The parts of a run that a user gives as Python objects, and that no folder can store."""
 
+import inspect
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, Protocol, runtime_checkable
@@ -28,6 +29,13 @@ class OwnStrategy:
     """An optimiser, as much like one of `brain`'s strategies as the trainer needs."""
 
     def __init__(self, optimiser: Optimiser, parameters: int) -> None:
+        try:
+            inspect.signature(optimiser.tell).bind("fitness")
+        except TypeError:
+            raise InputError(
+                "a strategy's tell must take only the fitness, of which higher is better; "
+                "wrap this optimiser in a class of your own that does"
+            ) from None
         self._optimiser, self._parameters = optimiser, parameters
         self._asked: Weights | None = None
         self.parents = self.mates = np.empty(0, np.intp)
@@ -57,6 +65,10 @@ class OwnStrategy:
 class Own:
     fitness: FitnessFunction | None = None
     strategy: Optimiser | MakeOptimiser | None = None
+
+    def __post_init__(self) -> None:
+        if self.fitness is not None and not callable(self.fitness):
+            raise InputError(f"a fitness is a formula or a function, not {self.fitness!r:.60}")
 
 
 NOTHING = Own()
