@@ -20,6 +20,7 @@ PARTS = (
     "scale",
     "window",
     "tournament",
+    "python_api",
     "library",
     "tabular",
     "q_dino",
