@@ -1,0 +1,22 @@
+"""Evolution gives what you reward, and not what you meant. Guess each result before you run it."""
+
+import game
+
+FRAMES = 5000
+REWARDS = {
+    "frames": "Stay alive.",
+    "jumps": "Each obstacle takes a jump, so more jumps must mean more obstacles cleared.",
+    "frames - 100*jumps": "Stay alive, and waste no energy.",
+}
+
+for fitness, meant in REWARDS.items():
+    best = game.train(seed=1, fitness=fitness, hz="standard", generations=15).best
+    outcomes = game.outcomes(best, range(100), FRAMES)
+    frames, jumps = outcomes["frames"].mean(), outcomes["jumps"].mean()
+    print(f'"{fitness}" meant: {meant}')
+    print(f"    It lasts {frames:.0f} of {FRAMES} frames, and jumps {jumps:.0f} times.")
+
+# The second dino trembles on the spot. It has found that Duck ends a jump at once, so it collects
+# as many jumps before the first cactus as the first dino does in its whole life.
+# The third runs into the first cactus on purpose. An obstacle comes about every 70 frames, so a
+# jump costs 100 points and earns about 70: the best life is the shortest. Try 20 in place of 100.
