@@ -36,8 +36,7 @@ class EnvRenderer:
     def show(self, fps: float) -> None:
         window = self._open_window()
         pygame.event.pump()
-        screen = window.get_surface()  # larger than SIZE on a screen that is scaled
-        screen.blit(pygame.transform.scale(self._surface, screen.size))
+        window.get_surface().blit(self._surface)
         window.flip()
         self._clock.tick(fps)
 

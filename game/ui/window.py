@@ -22,7 +22,9 @@ def has_display() -> bool:
         *os.environ
     }:
         return False  # without asking SDL, whose search prints errors
-    os.environ.setdefault("SDL_WINDOWS_DPI_SCALING", "1")  # or Windows stretches a small picture
+    # Or Windows stretches a small picture. SDL's other hint, for scaling, would size the window in
+    # points while it reports the desktop in pixels.
+    os.environ.setdefault("SDL_WINDOWS_DPI_AWARENESS", "permonitorv2")
     try:
         pygame.display.init()
     except pygame.error:
@@ -62,7 +64,7 @@ def show(shell: Shell, after_picture: Callable[[], None] = lambda: None) -> None
 
 
 def in_pixels(event: pygame.Event, window: pygame.Window) -> pygame.Event:
-    """The mouse and the window's size come in points, which a dense screen gives several pixels."""
+    """On a Retina screen the mouse and the window's size come in points of several pixels."""
     if event.type in (pygame.MOUSEMOTION, pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP):
         density = window.get_surface().width / window.size[0]
         for name in {"pos", "rel"} & event.dict.keys():
@@ -76,7 +78,8 @@ def _open() -> pygame.Window:
     # On a large screen the window opens larger, in steps that keep lines sharp.
     desktop = pygame.display.get_desktop_sizes()[0]
     room = min(0.95 * have / need for have, need in zip(desktop, LEAST_SIZE, strict=True))
-    zoom = max(int(room * 4) / 4, 0.75) if room < 0.95 or room > 1.5 else 1
+    large = 1.25 if sys.platform == "win32" else 1.5  # there, a laptop's small pixels count
+    zoom = max(int(room * 4) / 4, 0.75) if room < 0.95 or room > large else 1
     size = [
         max(round(need * zoom), least)
         for need, least in zip(LEAST_SIZE, SMALLEST_WINDOW, strict=True)
