@@ -3,6 +3,7 @@
 import base64
 import math
 import time
+import uuid
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -60,10 +61,14 @@ class Camera:
         check_encoder(path)
         check_folder(path)
         encode = write_gif if is_gif(path) else write_mp4
-        with TemporaryDirectory(".tmp", ".", path.parent) as folder:
-            draft = Path(folder, "film")
+        draft = path.with_name(f".{uuid.uuid4().hex}.tmp")
+        try:
             count = encode(draft, pictures, self.size, self.fps)
             draft.replace(path)
+        except OSError as error:
+            raise OSError(error.errno, error.strerror, str(path)) from None
+        finally:
+            draft.unlink(missing_ok=True)
         return count
 
 
