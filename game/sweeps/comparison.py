@@ -1,6 +1,7 @@
 """Two runs that differ in one setting, judged by one exam on one seed or on many."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import product
 from threading import Event
 from typing import Any, NamedTuple
 
@@ -16,6 +17,7 @@ from game.training.trainer import Trainer
 
 EXAM_COURSES, EXAM_FRAMES = 100, 20_000  # those of `dino eval --courses 100`
 SEEDS = 10
+RARE = 0.05
 
 
 class Examined(NamedTuple):
@@ -60,19 +62,22 @@ class Repeats(NamedTuple):
     scores: NDArray[np.float64]  # (seeds, 2 sides, generations)
     curves: list[Estimate]  # of each side, with a value for each generation
     lead: float  # of the second side's last score over the first's, in the mean
-    margin: float  # of the lead's 95% interval
+    chance: float  # of so large a lead for either side, if the setting made no difference
 
     @classmethod
     def of(cls, seeds: Sequence[Sequence[Sequence[float]]]) -> "Repeats":
         scores = np.array(seeds, np.float64)
-        leads = estimate(scores[:, 1, -1] - scores[:, 0, -1], "mean_score")
+        leads = scores[:, 1, -1] - scores[:, 0, -1]
+        # An exact permutation test, since scores crowd at the top and are far from normal.
+        swapped = abs((np.array([*product((1, -1), repeat=len(leads))]) * leads).sum(axis=1))
+        chance = float((swapped >= swapped[0]).mean())
         curves = [estimate(scores[:, side], "mean_score") for side in range(2)]
-        return cls(scores, curves, float(leads.mean), float(leads.high - leads.mean))
+        return cls(scores, curves, float(leads.mean()), chance)
 
     @property
     def winner(self) -> int | None:
         """None if luck could explain the lead."""
-        return int(self.lead > 0) if abs(self.lead) > self.margin else None
+        return int(self.lead > 0) if self.chance < RARE else None
 
     def wins(self, side: int) -> int:
         return int((self.scores[:, side, -1] > self.scores[:, 1 - side, -1]).sum())

@@ -188,6 +188,8 @@ def test_only_a_lead_beyond_luck_has_a_winner():
 
     assert [winner([0] * 10), winner([400, -300] * 5)] == [None, None]
     assert [winner([40, 60] * 5), winner([-40, -60] * 5)] == [1, 0]
+    nine_wins = Repeats.of([[[0], [lead]] for lead in [5000, *[100] * 8, -10]])
+    assert (nine_wins.winner, nine_wins.chance) == (1, 4 / 1024)
     (stop := Event()).set()
     assert not list(repeated([SMALL, SMALL], 1, stop))
 

@@ -112,6 +112,12 @@ def draw_diagram(canvas: Canvas, rect: FRect, policy: Policy) -> None:
         canvas.paragraph(f"It is no network. Its sensors: {labels}.", rect, colour=theme.MUTED)
 
 
+def _strong(wiring: Wiring) -> float:
+    """The size of weight that is drawn fully bright. A few huge ones must not dim the rest."""
+    sizes = np.sort(abs(wiring.weights))
+    return max(float(sizes[len(sizes) * 97 // 100]) if len(sizes) else 0, 1e-9)
+
+
 @lru_cache(maxsize=4)
 def _strongest(wiring: Wiring) -> NDArray[np.intp]:
     """The links that are drawn, weakest first."""
@@ -124,7 +130,7 @@ def _links(
 ) -> Surface:
     image, links = Surface(size), _strongest(wiring)
     image.fill(theme.PANEL)
-    places, greatest = np.frombuffer(spots).reshape(-1, 2), abs(wiring.weights).max(initial=1e-9)
+    places, greatest = np.frombuffer(spots).reshape(-1, 2), _strong(wiring)
     for link, weight in zip(links, np.frombuffer(weights).tolist(), strict=True):
         if weight:
             strength = min(abs(weight) / greatest, 1)

@@ -108,14 +108,11 @@ class PairView:
         if pair.error:
             return "It could not go on", pair.error
         if pair.has_verdict and repeats:
-            lead = f"{abs(repeats.lead):,.0f} points, give or take {repeats.margin:,.0f}"
+            often = percent(repeats.chance)
+            gap = f"Luck alone makes a gap of {abs(repeats.lead):,.0f} points or more {often} of the time"
             if repeats.winner is None:
-                return "No clear winner", f"The gap is {lead}. Luck alone could have made that."
-            name = SIDES[repeats.winner]
-            return (
-                f"{name} does better",
-                f"{name} leads by {lead}. That is more than luck explains.",
-            )
+                return "No clear winner", f"{gap}, so this may be luck."
+            return f"{SIDES[repeats.winner]} does better", f"{gap}, so the setting matters."
         if pair.is_repeating:
             return f"Seed {pair.seeds_done + 1} of {SEEDS}", "Wait for all ten before you conclude."
         return f"On seed {pair.drafts[0].settings.seed}", "One seed proves little: it may be luck."

@@ -34,6 +34,7 @@ from game.world.shapes import BIRD, SHAPES, SMALL_CACTUS
 
 OBSTACLES = (0, 3, 5, 6, 7, 8)  # of SHAPES
 THICKEST_FOG = 0.3
+LOW_BIRD_Y = SHAPES[6].y
 
 
 class Poke(Page):
@@ -199,6 +200,8 @@ def _draw_obstacle(widgets: Widgets, rect: FRect, figure: int, place: Callable[[
     image = sprite(name, colour, max(1, int(picture.height * canvas.scale / 27)), None)
     image.set_alpha(255)
     x, y = canvas.pixels(picture).midbottom
+    if shape.kind == BIRD:
+        y -= round((LOW_BIRD_Y - shape.y) / 50 * (picture.height * canvas.scale - image.height))
     for member in range(shape.size):
         left = x + (member - shape.size / 2) * image.width
         canvas.surface.blit(image, image.get_rect(bottomleft=(left, y + 2)))
