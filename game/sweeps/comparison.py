@@ -20,26 +20,18 @@ SEEDS = 10
 RARE = 0.05
 
 
-class Examined(NamedTuple):
-    """A generation, and how the champion so far did in the exam."""
+def examined(source: Run | Trainer) -> Iterator[tuple[Report, Evaluation]]:
+    """Train a new run, and yield each generation with the exam of the champion so far.
 
-    report: Report
-    exam: Evaluation
-
-    @property
-    def score(self) -> float:
-        return self.exam.score["mean"]
-
-
-def examined(source: Run | Trainer) -> Iterator[Examined]:
-    """Train a new run. Its fitness would not do for comparing, since settings change its scale."""
+    Fitness would not do for comparing, since settings change its scale.
+    """
     trainer = source.trainer if isinstance(source, Run) else source
     courses = unseen_courses(0, EXAM_COURSES, None, trainer.settings.rules)
     while not trainer.done:
         report = source.step()
         if not report.summary.stalled_for and (champion := trainer.best()):
             exam = evaluate_policy(champion, courses, EXAM_FRAMES, trainer.threads)
-        yield Examined(report, exam)
+        yield report, exam
 
 
 def repeated(
@@ -51,10 +43,10 @@ def repeated(
         for values in sides:
             seed = (values["seed"] + offset) % (MAX_SEED + 1)
             curves.append([])
-            for generation in examined(Trainer.of({**values, "seed": seed}, threads)):
+            for _, exam in examined(Trainer.of({**values, "seed": seed}, threads)):
                 if stop.is_set():
                     return
-                curves[-1].append(generation.score)
+                curves[-1].append(exam.score["mean"])
         yield curves
 
 

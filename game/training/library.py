@@ -98,7 +98,7 @@ class Library:
 
     def __init__(self) -> None:
         self.added: list[Path] = []
-        self._known: dict[tuple[Path, datetime], Entry | str] = {}
+        self._known: dict[object, Entry | str] = {}
 
     def scan(self) -> Found:
         """The current folder holds other things too, so what is no brain there is no problem."""
@@ -115,7 +115,7 @@ class Library:
     def _read(self, path: Path) -> Entry | str:
         key = None
         try:
-            key = path.resolve(), _saved(path)
+            key = path.resolve(), _saved(path), policy_file(path).stat().st_size
             result = self._known.get(key) or Entry.read(path)
         except OSError as error:
             return f"{path.name}: {error.strerror}"

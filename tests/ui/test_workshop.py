@@ -133,6 +133,8 @@ def test_mistakes_show_in_place_and_nothing_starts(user):
     user.click("or a number")
     user.type("1")
     assert user.reads("Population must be a whole number from 2")
+    user.type("x")
+    assert user.reads("Population must be a whole number, written in digits")
     user.viewer.press("escape")
     assert user.viewer.scene is user.workshop
     user.click("20", "Name the run, if you like")
@@ -169,14 +171,14 @@ def test_two_runs_are_compared_on_one_seed_and_then_on_ten(user):
     user.click("Start both")
     pair = user.workshop.compare.view.pair
     user.viewer.until(lambda: pair.is_over, tick=0.1)
-    a, b = (side.report for side in pair.seen[-1])
-    assert (a.settings.sigma, b.settings.sigma) == (0.15, 0)
-    assert a.course.state["seed"] == b.course.state["seed"]
+    a, b = pair.simulations
+    assert [len(np.unique(side.weights, axis=0)) < 4 for side in (a, b)] == [False, True]
+    assert a.courses.state["seed"] == b.courses.state["seed"]
     exam = game.report(game.load("runs/mutation 0"), courses=100)
     assert user.reads(f"Score {exam['score']['mean']:,.0f}")
     user.click("Repeat on ten seeds")
     user.viewer.until(lambda: pair.has_verdict)
-    assert pair.repeats.scores[0, :, -1].tolist() == [side.score for side in pair.seen[-1]]
+    assert pair.repeats.scores[0, :, -1].tolist() == [side.score["mean"] for side in pair.seen[-1]]
     assert len(np.unique(pair.repeats.scores[:, 0, -1])) > 1
     assert user.reads("mean of 10 seeds, with 95% error bars")
     user.check_layout()

@@ -28,6 +28,14 @@ class Field:
     example: str = ""  # for its text box
     parse: Callable[[str], Any] = str
 
+    def error(self, draft: Draft) -> str:
+        message = draft.errors.get(self.name, "")
+        if message and self.parse is _number:
+            is_whole = isinstance(getattr(draft.settings, self.name), int)
+            if not isinstance(draft.values[self.name], int if is_whole else int | float):
+                return f"{self.label} must be a {'whole ' * is_whole}number, written in digits."
+        return message[:1].upper() + message[1:]
+
     def has_box(self, draft: Draft) -> bool:
         is_grown = self.name == "hidden" and draft.settings.strategy == "neat"
         return bool(self.example) and not is_grown

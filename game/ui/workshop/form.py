@@ -57,8 +57,8 @@ class FieldRow:
 
     @property
     def _note(self) -> str:
-        if error := self.draft.errors.get(self.field.name):
-            return error[0].upper() + error[1:]
+        if error := self.field.error(self.draft):
+            return error
         hints = [choice.hint for choice in self._choices if choice.on and choice.hint]
         return hints[0] if hints and self.field.name != "sensors" else self.field.help
 

@@ -1,5 +1,6 @@
 """Two runs that are played side by side, and then perhaps repeated on more seeds."""
 
+from collections import deque
 from collections.abc import Sequence
 from concurrent.futures import Future
 from contextlib import ExitStack, closing
@@ -8,24 +9,28 @@ from threading import Event
 import numpy as np
 
 from game.engine.simulation import Simulation
-from game.sweeps.comparison import SEEDS, Examined, Repeats, examined, repeated
+from game.evaluation.survival import Evaluation
+from game.sweeps.comparison import SEEDS, Repeats, examined, repeated
 from game.training.drafts import Draft
 from game.training.library import new_run_folder
+from game.training.reports import Report
 from game.ui.timing import Metronome
 from game.ui.workshop.desk import Desk
 from game.ui.workshop.jobs import USERS_ERRORS, message_of
 
 FIRST_PACE, DOUBLING_SECONDS = 2, 0.6  # a generation is played ever faster
 LINGER_SECONDS = 0.5
+MOST_BYTES_AHEAD = 200 << 20  # of generations that are trained and not yet shown
 
 
 class Pair:
-    """Both are trained at once, as ordinary runs, and then shown at a pace for the eye."""
+    """Both are trained as ordinary runs, and shown at a pace for the eye."""
 
     def __init__(self, desk: Desk, drafts: Sequence[Draft], names: Sequence[str]) -> None:
         self._desk, self.drafts, self.names = desk, drafts, names
         self.generations = drafts[0].settings.generations or 1
-        self.trained: list[tuple[Examined, ...]] = []
+        self.trained: list[tuple[Evaluation, ...]] = []  # the exams of each generation
+        self._unseen: deque[tuple[Report, ...]] = deque()
         self.generation = 0  # on show
         self.simulations: list[Simulation] = []
         self.is_hurrying = self.is_repeating = False
@@ -48,7 +53,7 @@ class Pair:
         return self.generation == self.generations and not self.is_playing
 
     @property
-    def seen(self) -> list[tuple[Examined, ...]]:
+    def seen(self) -> list[tuple[Evaluation, ...]]:
         """The generations that have been played to their end."""
         return self.trained[: self.generation - self.is_playing]
 
@@ -90,7 +95,7 @@ class Pair:
                     simulation.advance(part)
 
     def _show(self, generation: int) -> None:
-        reports = [side.report for side in self.trained[generation - 1]]
+        *_, reports = [self._unseen.popleft() for _ in range(generation - self.generation)]
         self.simulations = [r.settings.spec.start(r.weights, r.course) for r in reports]
         self.generation, self._seconds, self._lingered = generation, 0.0, 0.0
 
@@ -103,7 +108,13 @@ class Pair:
                 for draft, name in zip(self.drafts, self.names, strict=True)
             ]
             for sides in zip(*map(examined, runs), strict=True):
-                self.trained.append(sides)
+                reports, exams = zip(*sides, strict=True)
+                self._unseen.append(reports)
+                self.trained.append(exams)
+                size = sum(each.weights.nbytes + each.drills.dinos.nbytes for each in reports)
+                while len(self._unseen) > max(MOST_BYTES_AHEAD // size, 1):
+                    if self._stop.wait(0.1):
+                        break
                 if self._stop.is_set():
                     return
 

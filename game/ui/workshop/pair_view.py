@@ -72,7 +72,9 @@ class PairView:
                 body, repeats.scores.tobytes(), lambda: _draw_repeats(canvas, body, repeats)
             )
             return
-        scores = np.array([[each.score for each in sides] for sides in pair.seen]).reshape(-1, 2)
+        scores = np.array([[each.score["mean"] for each in sides] for sides in pair.seen]).reshape(
+            -1, 2
+        )
         chart = Chart(canvas, body, pair.generations, scores)
         for side, colour in enumerate(SIDE_COLOURS):
             chart.curve(scores[:, side], colour)
@@ -95,7 +97,7 @@ class PairView:
             widgets.button(place, choice)
         for side, last in enumerate(pair.seen[-1] if pair.seen else ()):
             row, body = take_top(body, 26, 2 if canvas.large else 6)
-            words = f"Score {last.score:,.0f}, survival {percent(last.exam.survival)}"
+            words = f"Score {last.score['mean']:,.0f}, survival {percent(last.survival)}"
             if repeats:
                 mean, wins = repeats.curves[side].mean[-1], repeats.wins(side)
                 words = f"Score {mean:,.0f}, ahead on {wins} of {len(repeats.scores)} seeds"
@@ -108,8 +110,8 @@ class PairView:
         if pair.error:
             return "It could not go on", pair.error
         if pair.has_verdict and repeats:
-            often = percent(repeats.chance)
-            gap = f"Luck alone makes a gap of {abs(repeats.lead):,.0f} points or more {often} of the time"
+            points, often = f"{abs(repeats.lead):,.0f} points", percent(repeats.chance)
+            gap = f"Luck alone makes a gap of {points} or more {often} of the time"
             if repeats.winner is None:
                 return "No clear winner", f"{gap}, so this may be luck."
             return f"{SIDES[repeats.winner]} does better", f"{gap}, so the setting matters."

@@ -11,7 +11,7 @@ from brain.errors import InputError
 from game.training.library import Entry
 from game.training.settings import spelt_out
 from game.training.settings_file import read_config
-from game.training.starting import start_of
+from game.training.starting import settings_for, start_of
 from game.ui import theme
 from game.ui.canvas import Canvas, take_top
 from game.ui.controls import Control, Group
@@ -55,7 +55,7 @@ class Workshop(Scene):
             Control((str(key),), page.title, partial(self.turn_to, page))
             for key, page in enumerate(self.pages, 1)
         ]
-        return [*self.page.controls(), tabs]
+        return [*self.page.controls(), [] if self.desk.task else tabs]
 
     def turn_to(self, page: Page) -> None:
         self.page = page
@@ -126,8 +126,9 @@ class Workshop(Scene):
             values = read_config(path)[0]
             if values.pop("changes", ()):
                 raise InputError(f"{path.name} has changes in mid-run, which only --config takes")
+            settings_for(values, start := start_of(values))
             page: Page = self.new_run
-            show: Action = partial(self.new_run.set_up, spelt_out(values), start_of(values))
+            show: Action = partial(self.new_run.set_up, spelt_out(values), start)
         else:
             page, show = self.library, self.library.read(path)
 
@@ -143,7 +144,7 @@ class Workshop(Scene):
 
     def _evolve(self, entry: Entry) -> None:
         try:
-            entry.policy.settings()
+            settings_for({}, entry.policy)
         except InputError as error:
             self._shell.say(str(error))
             return
