@@ -4,7 +4,7 @@
   "use strict";
   const ACTIONS = ["idle", "jump", "duck"];
   const KEYS = [null, 38, 40];
-  const [IDLE, JUMP] = [0, 1];
+  const [IDLE, JUMP, DUCK] = [0, 1, 2];
   const ENTER = 13;
   const PATIENCE = 60; // frames between tries to start the game
 
@@ -37,7 +37,7 @@
   function measure() {
     const { xPos, yPos, jumpVelocity } = game.tRex;
     const ahead = game.horizon.obstacles.filter((one) => one.xPos + one.width > xPos);
-    const seen = { speed: game.currentSpeed, y: yPos, v: jumpVelocity };
+    const seen = { speed: game.currentSpeed, y: yPos, v: jumpVelocity, ...recent };
     ["", "next_"].forEach((prefix, index) => {
       const one = ahead[index];
       seen[`${prefix}distance`] = one ? one.xPos - xPos : 600;
@@ -47,6 +47,20 @@
     });
     seen.time_to_contact = (seen.distance - 44) / (60 * seen.speed);
     return seen;
+  }
+
+  // Leaky averages of the brain's own decisions, brought up to date with the frame just played.
+  function noteDecision() {
+    const share = Math.min((game.runningTime - decided.at) / 150, 1);
+    recent.recent_jumps += share * ((decided.action === JUMP) - recent.recent_jumps);
+    recent.recent_ducks += share * ((decided.action === DUCK) - recent.recent_ducks);
+    decided.at = game.runningTime;
+  }
+
+  function newRun() {
+    recent = { recent_jumps: 0, recent_ducks: 0 };
+    decided = { action: IDLE, at: game.runningTime };
+    return newDino();
   }
 
   // A brain that learnt with a reaction time decides early, so it is given that time here too.
@@ -75,7 +89,7 @@
     if (game.crashed) {
       send("keyup", ENTER);
       pilot.inCharge = !game.crashed;
-      pilot.think = newDino();
+      pilot.think = newRun();
     } else {
       send("keydown", KEYS[JUMP]);
       send("keyup", KEYS[JUMP]);
@@ -98,11 +112,13 @@
     }
     // A page's first run goes at its own pace, so the brain sits out any that it did not start.
     let status = game.crashed ? "crashed; starting again" : "letting the first run go by";
+    noteDecision();
     const inputs = sense(measure());
     if (pilot.inCharge && !game.crashed) {
       status = "paused";
       if (game.playing) {
-        hold(late(pilot.think(inputs)));
+        decided.action = pilot.think(inputs);
+        hold(late(decided.action));
         status = ACTIONS[held];
       }
     }
@@ -142,10 +158,11 @@
   const readout = element("pre", panel, "margin:8px 0;font:inherit;white-space:pre-wrap").appendChild(new Text());
   const button = element("button", panel, "padding:4px 14px;margin:0;float:none;font:inherit", "Stop");
 
+  let recent, decided;
   let [held, waited, request, decisions] = [IDLE, PATIENCE - 1, 0, []];
   const pilot = (window.dinoevo = {
     inCharge,
-    think: newDino(),
+    think: newRun(),
     stop() {
       cancelAnimationFrame(request);
       pacer.stop();

@@ -76,14 +76,14 @@ def conclude(run: "Run", output: Output) -> None:
     elif trainer.done and trainer.settings.generations is None and trainer.settings.fitness:
         output.say(f"Done: no fitter brain in the last {last.stalled_for} generations.", "bold")
     elif trainer.done and trainer.settings.generations is None:
-        output.say(
-            f"Gave up: no better brain in the last {last.stalled_for} generations.", "bold yellow"
-        )
+        output.say(f"Gave up short of mastery, after {last.generation} generations.", "bold yellow")
         output.say("Try another --seed, a larger --population or more --drills.")
     else:
         output.say(f"Stopped after generation {last.generation}, short of mastery.", "bold")
     score = f", with a mean score of {last.champion_score:,.0f}" * (not trainer.settings.fitness)
     output.say(f"The best brain {last.champion_claim}{score}.")
+    if trainer.done and not progress.mastered and trainer.settings.generations is None:
+        _say_how_good(run, output)
     output.say(f"It is in {run.best_file}")
     for file in run.lagging_files:
         output.say(
@@ -97,3 +97,16 @@ def conclude(run: "Run", output: Output) -> None:
     if not progress.mastered:
         further = f" --generations {last.generation + 100}" if trainer.done else ""
         output.say(f"      dino train --resume {folder}{further}")
+
+
+def _say_how_good(run: "Run", output: Output) -> None:
+    """The courses that picked a champion flatter it, so it plays others."""
+    from game.api import report
+
+    if best := run.trainer.best():
+        found = report(best, hz=run.trainer.settings.hz, threads=run.trainer.threads)
+        low, high = found["interval"]
+        output.say(
+            f"On {found['courses']:,} more courses it survived {found['survival']:.1%}, "
+            f"so its true survival is {low:.1%} to {high:.1%}."
+        )

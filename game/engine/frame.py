@@ -11,11 +11,11 @@ from typing import NamedTuple, Self
 
 from brain.compiling import inlined
 from game.engine.block import EMPTY
-from game.world.collision import is_clear
+from game.world.collision import is_clear, is_in_reach, margin
 from game.world.dino import observe, step
 from game.world.lanes import Record, column_of
 from game.world.lookahead import FURTHER_FIELDS, draw_noise, look_further
-from game.world.reaction import draw_lag, react
+from game.world.reaction import RECENT_FIELDS, draw_lag, note_decision, react
 from game.world.rules import Rules
 from game.world.sensors import SENSORS, measured
 
@@ -23,7 +23,7 @@ from game.world.sensors import SENSORS, measured
 class Extras(NamedTuple):
     """The parts of a frame that are left out unless they are needed."""
 
-    further: bool = True  # the second obstacle and the time to contact
+    further: bool = True  # the second obstacle, the time to contact, and recent decisions
     noisy_inputs: int = 0
     late: bool = False  # a reaction time
     observed: bool = True  # see `game.world.dino.observe`
@@ -31,7 +31,7 @@ class Extras(NamedTuple):
     @classmethod
     def of(cls, sensors: tuple[str, ...], rules: Rules, observed: bool) -> Self:
         read = measured(sensors)
-        further = any(SENSORS[name].field in FURTHER_FIELDS for name in read)
+        further = any(SENSORS[name].field in FURTHER_FIELDS | RECENT_FIELDS for name in read)
         return cls(further, len(read) if rules.noise else 0, rules.delay > 0, observed)
 
 
@@ -49,6 +49,11 @@ def look_ahead(courses: Record, frames: Record, extras: Extras) -> None:
 def move_dinos(block: Record, frames: Record, extras: Extras) -> bool:
     """Leaves the keys in `block.actions`, sets `block.crashes`, and says if there are any."""
     lanes, one_course, anyone = len(block.actions), len(frames.dt) == 1, 0
+    first_dt = frames.dt[0]
+    if extras.further:
+        for lane in range(lanes):
+            dt = first_dt if one_course else frames.dt[lane]
+            note_decision(block.dinos, lane, block.actions[lane], dt)
     if extras.late:
         first_lag = frames.lag[0]
         for lane in range(lanes):
@@ -64,7 +69,13 @@ def move_dinos(block: Record, frames: Record, extras: Extras) -> bool:
             block.crashes[lane] = crashed & (block.owners[lane] != EMPTY)
             anyone |= block.crashes[lane]
     if extras.observed:
-        first_dt = frames.dt[0]
         for lane in range(lanes):
             observe(block.dinos, lane, first_dt if one_course else frames.dt[lane])
+        if not one_course or is_in_reach(frames.contact[0]):
+            dinos = block.dinos
+            for lane in range(lanes):
+                room = margin(
+                    frames.contact[column_of(frames, lane)], dinos.y[lane], dinos.ducking[lane]
+                )
+                dinos.margin[lane] = min(dinos.margin[lane], room)
     return anyone != 0

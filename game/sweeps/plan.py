@@ -16,7 +16,7 @@ from brain.files import naming
 from game.policies.interface import Policy
 from game.sweeps.exams import Exam, read_exams
 from game.training.settings import IN_PYTHON, KEYS, Settings, spelt_out
-from game.training.settings_file import path_in, plain_keys, read_table
+from game.training.settings_file import path_in, plain_keys, read_table, with_implied
 from game.training.starting import settings_for, start_of
 from game.world.rules import RULES_VERSION
 from game.world.sensors import DEFAULT_SENSORS
@@ -94,9 +94,7 @@ def read_sweep(path: Path, defaults: Mapping[str, Any] | None = None) -> Plan:
 
 
 def _settings(values: dict[str, Any], implied: dict[str, Any], start: Policy | None) -> Settings:
-    if start:  # it brings its own
-        implied = {name: value for name, value in implied.items() if name != "sensors"}
-    settings = settings_for(implied | values, start)
+    settings = settings_for(with_implied(values, implied, has_start=start is not None), start)
     if IN_PYTHON in (settings.fitness, settings.strategy):
         raise InputError("a sweep cannot use a fitness or strategy that is a Python object")
     return settings

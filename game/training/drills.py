@@ -37,7 +37,9 @@ class DrillResults:
     drills: Records
     courses: Courses  # each at the start of its drill
     lengths: NDArray[np.int64]  # in frames
-    dinos: Records  # (members, drills): OUTCOME_FIELDS and `stuck`, as each left the drill
+    dinos: (
+        Records  # (members, drills): OUTCOME_FIELDS, `stuck` and `margin`, as each left the drill
+    )
 
     @cached_property
     def passes(self) -> NDArray[np.bool_]:
@@ -77,7 +79,9 @@ class DrillRunner:
         self, spec: Spec, weights: Weights, drills: Records, threads: int | None
     ) -> DrillResults:
         courses, lengths = self.courses(drills)
-        dinos = run_batch(spec, weights, courses, lengths, threads, (*OUTCOME_FIELDS, "stuck"))
+        dinos = run_batch(
+            spec, weights, courses, lengths, threads, (*OUTCOME_FIELDS, "stuck", "margin")
+        )
         return DrillResults(drills, courses, lengths, dinos)
 
     def courses(self, drills: Records) -> tuple[Courses, NDArray[np.int64]]:

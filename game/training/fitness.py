@@ -17,6 +17,10 @@ from game.world.lanes import Records
 FitnessFunction = Callable[[NDArray[np.void]], ArrayLike]
 
 COURSE_WORTH = 4  # the whole course counts as so many drills
+# Passing is rarely in doubt for a good brain, so the room that it had to spare tells more.
+NEAR_MISS_COST, NEAR_PIXELS = 0.4, 7
+# A dino that holds Down all the time falls fast, and on a fast screen that can leave it stuck.
+DUCKING_COST = 0.2
 
 
 class Points(NamedTuple):
@@ -31,7 +35,10 @@ class Points(NamedTuple):
 def survival_points(runs: Records, frames: int, drills: DrillResults) -> Points:
     """Out of 100 in all: for the share of the course's `frames` survived, and the drills passed."""
     unit, passes = 100 / (COURSE_WORTH + len(drills.drills)), drills.passes
-    return Points(unit * COURSE_WORTH * runs["frames"] / frames, unit * passes * worths(passes))
+    safety = 1 - NEAR_MISS_COST * np.exp(-drills.dinos["margin"] / NEAR_PIXELS)
+    thrift = 1 - DUCKING_COST * drills.dinos["frames_ducked"] / drills.lengths
+    earned = passes * safety * thrift * worths(passes)
+    return Points(unit * COURSE_WORTH * runs["frames"] / frames, unit * earned)
 
 
 def worths(passes: NDArray[np.bool_]) -> NDArray[np.float64]:

@@ -75,13 +75,14 @@ class Report:
     weights: Weights
     parents: NDArray[np.intp]  # rows of the last generation, or -1
     mates: NDArray[np.intp]  # the second parents of a crossover, or -1
-    centre: NDArray[np.float64] | None  # the weights around which an evolution strategy drew them
+    centre: Weights | None  # the weights around which an evolution strategy drew them
     species: NDArray[np.int64] | None  # a lasting number for each member's, if there are species
     course: Courses  # not yet begun
     runs: Records  # each dino as it left that course
     drills: DrillResults
     points: Points
-    validation: Validation  # of the fittest member
+    contender: int  # the member that was validated: the fittest, or at first the run's start
+    validation: Validation
     started_over: bool
 
     @cached_property

@@ -85,7 +85,7 @@ def _version_1_settings(folder: Path, written: Mapping[str, Any]) -> dict[str, A
     """Such a checkpoint holds none, but each of the run's brains tells the fixed ones."""
     if "seed" not in written:
         raise InputError(f"it needs the {SETTINGS_FILE} that the run wrote; {_WAY_ON}")
-    values = Settings.from_values(written).values() | {"hz": "mixed"}
+    values = Settings.from_values(written).values() | {"hz": "mixed", "inputs": "raw"}
     if (brain := _witness(folder)) is None:
         return values
     values |= brain.settings() | {"sensors": brain.sensors}

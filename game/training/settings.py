@@ -12,12 +12,20 @@ from numpy.typing import ArrayLike
 from brain.activations import ACTIVATIONS
 from brain.errors import InputError, check_choice, check_count, check_number, convert, whole_numbers
 from game.limits import MAX_FRAMES, MAX_GENES, MAX_POPULATION, MAX_SEED
-from game.world.challenges import CHALLENGES, changed_rules, expand_challenge, hz_text, screens
+from game.world.challenges import (
+    CHALLENGES,
+    changed_rules,
+    expand_challenge,
+    hz_text,
+    screens,
+    sensors_for,
+)
 from game.world.rules import BOUNDS, CHROME, Rules
 from game.world.sensors import DEFAULT_SENSORS, SENSORS, derived_sensors, sensors_named
 
 if TYPE_CHECKING:
-    from game.policies.interface import Policy
+    from game.policies.graph import GraphSpec
+    from game.policies.interface import EvolvableSpec, Policy
     from game.policies.mlp import MlpSpec
 
 MAX_DRILLS, MAX_DRILL_RUNS = 1000, 50_000_000
@@ -33,6 +41,7 @@ CHOICES = {
     "crossover": ("none", "layer-swap", "per-parameter"),
     "mutation": ("gaussian", "uniform"),
     "init": ("he", "glorot"),
+    "inputs": ("scaled", "raw"),
 }
 
 PRESETS: dict[str, dict[str, Any]] = {
@@ -42,6 +51,7 @@ PRESETS: dict[str, dict[str, Any]] = {
         "strategy": "hall-of-fame",
         "sigma": 0.06,
         "restart": 0,
+        "inputs": "raw",
     },
     "top-two": {
         "population": 50,
@@ -56,6 +66,7 @@ PRESETS: dict[str, dict[str, Any]] = {
         "rate": 0.4,
         "elites": 0.0,
         "restart": 0,
+        "inputs": "raw",
     },
 }
 
@@ -69,7 +80,7 @@ SHORTHANDS = {
 # These shape the population that a run has bred so far. The others may change as it goes.
 FIXED = (
     *("seed", "population", "sensors", "derive", "hidden", "activation", "init", "strategy"),
-    *("recurrent", "fitness", "hz", *BOUNDS),
+    *("inputs", "recurrent", "fitness", "hz", *BOUNDS),
 )
 
 
@@ -91,22 +102,27 @@ class Settings:
         None, "What to breed for: a formula of frames, score, crashed, jumps, ducked and airborne."
     )
     hz: str = _setting(
-        "any", "The screens to master: any, mixed, standard, or refresh rates as in 30,60,144."
+        "any",
+        "The screens to master: any, mixed, standard, or rates as in 30,60,144. A game that is "
+        "not Chrome's has mixed.",
     )
-    sensors: tuple[str, ...] = _setting(DEFAULT_SENSORS, "What a brain is told.")
+    sensors: tuple[str, ...] = _setting(
+        DEFAULT_SENSORS, "What a brain is told; a harder game adds what it needs."
+    )
     derive: tuple[str, ...] = _setting((), "More sensors, each written as name = formula.")
     hidden: tuple[int, ...] = _setting(
         (8, 8), "Sizes of the hidden layers, as in 16,16, or none. Not for neat."
     )
     activation: str = _setting("leaky_relu", "Of the hidden layers.")
     init: str = _setting("he", "How the first weights are drawn.")
+    inputs: str = _setting("scaled", "Whether layers are bred for centred and scaled inputs.")
     strategy: str = _setting("genetic", "How each generation leads to the next.")
     recurrent: bool = _setting(False, "Let neat grow loops, which give a dino a memory.")
     selection: str = _setting("truncation", "How the genetic strategy picks parents.")
-    crossover: str = _setting("none", "How the genetic strategy mixes them.")
+    crossover: str = _setting("per-parameter", "How the genetic strategy mixes them.")
     mutation: str = _setting("gaussian", "The genetic strategy's kind of noise.")
     elites: float = _setting(0.05, "The share that genetic and neat keep unchanged.")
-    sigma: float = _setting(0.15, f"Mutation strength. With neat the default is {NEAT_SIGMA}.")
+    sigma: float = _setting(0.1, f"Mutation strength. With neat the default is {NEAT_SIGMA}.")
     rate: float = _setting(0.3, "The share of a child's weights that mutate.")
     spread: float = _setting(0.8, "How much Gaussian strength varies between children.")
     restart: int = _setting(
@@ -160,13 +176,14 @@ class Settings:
             self._with(change)
 
     @property
-    def spec(self) -> "MlpSpec | Any":
-        """An `EvolvableSpec`: of graphs for neat, and otherwise that of `mlp_spec`."""
+    def spec(self) -> "EvolvableSpec":
+        return self.graph_spec if self.strategy == "neat" else self.mlp_spec
+
+    @property
+    def graph_spec(self) -> "GraphSpec":
         from game.policies.graph import GraphSpec  # here, or `dino --help` would wait for numba
 
-        if self.strategy == "neat":
-            return GraphSpec(self.sensors + self.derive, self.recurrent, self.activation)
-        return self.mlp_spec
+        return GraphSpec(self.sensors + self.derive, self.recurrent, self.activation)
 
     @property
     def mlp_spec(self) -> "MlpSpec":
@@ -192,7 +209,9 @@ class Settings:
         values = spelt_out(values)
         for name in values:
             check_choice("setting", name, KEYS)
-        defaults = {"sigma": NEAT_SIGMA} if values.get("strategy") == "neat" else {}
+        defaults: dict[str, Any] = {"sigma": NEAT_SIGMA} if values.get("strategy") == "neat" else {}
+        rules = changed_rules(CHROME, {name: values[name] for name in BOUNDS if name in values})
+        defaults |= {"sensors": sensors_for(rules), "hz": "any" if rules == CHROME else "mixed"}
         return convert(defaults | values, cls)
 
     def values(self) -> dict[str, Any]:

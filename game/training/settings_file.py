@@ -14,9 +14,16 @@ import msgspec
 from brain.errors import InputError, check_choice, check_count, convert
 from brain.files import PathLike, check_version, naming, read_text
 from game.limits import MAX_THREADS
-from game.training.settings import KEYS, SHORTHANDS, Settings, describe
+from game.training.settings import KEYS, SHORTHANDS, Settings, describe, spelt_out
 
 VERSION = 2
+VERSION_1_DEFAULTS = {
+    "hz": "mixed",
+    "inputs": "raw",
+    "sensors": "default",
+    "crossover": "none",
+    "sigma": 0.15,
+}
 MAX_BYTES = 1 << 20
 MAX_KEY_PARTS = 32  # tomllib's time grows with the square of their number
 _LONG_KEY = re.compile(
@@ -63,7 +70,17 @@ def read_table(path: Path) -> tuple[dict[str, Any], dict[str, Any]]:
         table = plain_keys(document)
         version = check_count("version", table.pop("version", VERSION))
     check_version(path, version, VERSION)
-    return table, {"hz": "mixed"} if version == 1 else {}
+    return table, VERSION_1_DEFAULTS if version == 1 else {}
+
+
+def with_implied(
+    values: dict[str, Any], implied: dict[str, Any], has_start: bool
+) -> dict[str, Any]:
+    """A preset wins over an older version's defaults, and so do the sensors of a start."""
+    if not implied:
+        return values
+    kept = {name: value for name, value in implied.items() if name != "sensors" or not has_start}
+    return kept | spelt_out(values)
 
 
 def path_in(file: Path, written: object) -> Path:
@@ -89,12 +106,12 @@ def plain_keys(table: dict[str, Any]) -> dict[str, Any]:
 def read_config(path: Path) -> tuple[dict[str, Any], Options]:
     """The checked values that the file gives. Its paths start from its own folder."""
     values, implied = read_table(path)
-    values = implied | values
     with naming(path):
         for name in values:
             check_choice("setting", name, [*KEYS, *_OPTIONS])
         given = {name: values.pop(name) for name in _OPTIONS if name in values}
         options, start = convert(given, Options), values.pop("from", None)
+        values = with_implied(values, implied, has_start=start is not None)
         Settings.from_values(values)
     options.out = options.out and str(path_in(path, options.out))
     return values if start is None else values | {"from": path_in(path, start)}, options

@@ -16,17 +16,19 @@ from game.engine.kernel import Weights
 from game.policies.interface import Policy
 from game.training.drills import DRILL, KEPT_CRASHES, DrillResults, DrillRunner, choose_drills
 from game.training.fitness import Measure, survival_points
+from game.training.genes import Encoding
 from game.training.own import NOTHING, Optimiser, Own, OwnStrategy
 from game.training.reports import Champion, Progress, Report, Summary
 from game.training.settings import IN_PYTHON, Settings
 from game.training.starting import settings_for, start_of
-from game.training.strategies import first_population, make_strategy
+from game.training.strategies import make_strategy
 from game.training.validation import Validation, validate_against
 from game.world.challenges import screens
 from game.world.courses import Courses
 from game.world.lanes import Records
 
 PATIENCE = 300  # generations without a better champion before giving up
+MOST_STEPS = 2.9e9  # for the default population; the last generation may add up to 0.06e9
 OWN_PATIENCE = 40  # with a user's own fitness, which has no top, before the run is done
 
 
@@ -38,11 +40,14 @@ class Purpose(IntEnum):
     COURSE = 2
     DRILLS = 3
     VALIDATION = 4
+    ADOPTION = 5
 
 
 def is_done(settings: Settings, history: list[Summary]) -> bool:
     if settings.generations is not None or not history:
         return len(history) >= (settings.generations or 1)
+    if history[-1].agent_steps >= MOST_STEPS * max(settings.population / Settings.population, 1):
+        return True
     if settings.fitness:
         return history[-1].stalled_for >= OWN_PATIENCE
     return history[-1].mastered or history[-1].stalled_for >= PATIENCE
@@ -74,6 +79,7 @@ class Trainer:
         self.settings, self.start, self.threads = settings, start, threads
         self._drill_runner = DrillRunner(screens(settings.hz), settings.rules)
         self._measure = Measure(own.fitness or settings.fitness) if settings.fitness else None
+        self._encoding = Encoding(settings, start, self._rng(0, Purpose.ADOPTION))
         self._own = self._own_strategy(own.strategy) if own.strategy is not None else None
         if self._own:
             self.settings = replace(settings, population=len(self._own.ask()))
@@ -101,7 +107,7 @@ class Trainer:
     def winner(self) -> Policy:
         """The fittest of the latest generation."""
         progress = self.progress
-        weights = progress.strategy["population"][progress.fitness.argmax()]
+        weights = self._encoding.weights(progress.strategy["population"][progress.fitness.argmax()])
         fitness = float(progress.fitness.max())
         return self.settings.policy(weights, progress.generation, fitness=fitness)
 
@@ -111,7 +117,9 @@ class Trainer:
         settings = self.settings.at(generation)
         afresh = starts_over(settings, progress.history)
         strategy = self._own or (self._fresh if afresh else self._bred)(settings, generation)
-        weights, spec, state = strategy.ask(), settings.spec, strategy.get_state()
+        weights, spec = self._encoding.weights(strategy.ask()), settings.spec
+        state = strategy.get_state()
+        has_centre = "mean" in state and generation > 1 and not afresh
 
         course = Courses.from_seeds([self._seed(generation, Purpose.COURSE)], rules=settings.rules)
         runs = run_batch(spec, weights, course, settings.frames, self.threads, None)[:, 0]
@@ -124,11 +132,13 @@ class Trainer:
             points = survival_points(runs, settings.frames, drills)
         fitness = points.total
 
-        winner, champion = int(fitness.argmax()), progress.champion
-        validation, crashes = self._validate(weights[winner], generation)
-        crashes["generation"], crashes["member"] = generation, winner
+        # A start is validated first, so that a run's champion is never worse than it.
+        contender = 0 if self.start and generation == 1 and not self._own else int(fitness.argmax())
+        champion = progress.champion
+        validation, crashes = self._validate(weights[contender], generation)
+        crashes["generation"], crashes["member"] = generation, contender
         if champion is None or validation.merit > champion.validation.merit:
-            champion = Champion(weights[winner].tolist(), generation, validation)
+            champion = Champion(weights[contender].tolist(), generation, validation)
 
         summary = self._summary(runs, drills, fitness, validation, champion)
         crashes = np.concatenate([progress.crashes, crashes])[-KEPT_CRASHES:]
@@ -141,12 +151,13 @@ class Trainer:
             weights=weights,
             parents=strategy.parents,
             mates=strategy.mates,
-            centre=state.get("mean") if generation > 1 and not afresh else None,
+            centre=self._encoding.weights(state["mean"]) if has_centre else None,
             species=state.get("species"),
             course=course,
             runs=runs,
             drills=drills,
             points=points,
+            contender=contender,
             validation=validation,
             started_over=afresh,
         )
@@ -209,9 +220,8 @@ class Trainer:
         return OwnStrategy(given, self.settings.spec.parameter_count)
 
     def _first_population(self, settings: Settings, generation: int) -> Weights:
-        return first_population(
-            settings, self.start, self._rng(generation, Purpose.FIRST_POPULATION)
-        )
+        rng = self._rng(generation, Purpose.FIRST_POPULATION)
+        return self._encoding.first_population(settings, rng)
 
     def _rng(self, generation: int, purpose: Purpose) -> np.random.Generator:
         return np.random.default_rng([generation, purpose, self.settings.seed])

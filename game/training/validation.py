@@ -18,7 +18,8 @@ from game.world.unfolding import score
 VALIDATION_FRAMES = 20_000
 MASTERY_COURSES = 2400
 FIRST_BATCH, LARGEST_BATCH = 64, 256
-MEASURED_COURSES = 512  # the least on which a user's own fitness crowns a champion
+# A lucky first batch must not crown a champion that better brains then cannot beat.
+CONFIRMING_COURSES, TELLING_CRASHES = 512, 4
 MOST_NEW_DRILLS = 6
 
 
@@ -103,9 +104,11 @@ def validate_against(
     """Play only for as long as the policy may yet beat the champion's `record`."""
 
     def goes_on(so_far: Validation) -> bool:
-        if not measure:  # nothing beats mastery; after it, validation only looks for new drills
-            return so_far.flawless and not (record and record.mastered)
         leads = record is None or so_far.merit > record.merit
-        return leads and (so_far.flawless or so_far.courses < MEASURED_COURSES)
+        is_unsure = measure is not None or so_far.courses - so_far.survived < TELLING_CRASHES
+        if leads and is_unsure and so_far.courses < CONFIRMING_COURSES:
+            return True
+        # Nothing beats mastery; after it, validation only looks for new drills.
+        return so_far.flawless and (leads if measure else not (record and record.mastered))
 
     return validate(policy, seed, threads, hz, goes_on, measure)

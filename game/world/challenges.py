@@ -10,6 +10,7 @@ from brain.errors import InputError, check_choice, check_count, check_number, wh
 from game.limits import MAX_HZ, MIN_HZ
 from game.world.clocks import ANY_SCREEN, FASTEST_HZ, SCREEN_MIX, SLOWEST_HZ, STANDARD, refresh_rate
 from game.world.rules import BOUNDS, CHROME, LONGEST_LAG, Rules
+from game.world.sensors import DEFAULT_SENSORS
 
 Hz: TypeAlias = int | str | Sequence[int] | None
 
@@ -49,6 +50,17 @@ def changed_rules(rules: Rules, values: Mapping[str, Any]) -> Rules:
         return Rules(**(msgspec.structs.asdict(rules) | changes))
     except ValueError as error:
         raise InputError(str(error)) from None
+
+
+def sensors_for(rules: Rules) -> tuple[str, ...]:
+    """The default six, and those that make up for what this game takes away."""
+    needs = [
+        (rules.delay > 0, ("recent_jumps", "recent_ducks")),  # keys that are still on their way
+        (rules.noise > 0, ("time_to_contact", "vertical_velocity")),  # second readings
+        (rules.gap_coefficient < CHROME.gap_coefficient, ("next_distance", "vertical_velocity")),
+    ]
+    added = (sensor for is_needed, sensors in needs if is_needed for sensor in sensors)
+    return *DEFAULT_SENSORS, *dict.fromkeys(added)
 
 
 def screens(hz: Hz, rules: Rules = CHROME) -> tuple[int, ...]:

@@ -18,6 +18,7 @@ from game.world.shapes import (
 )
 
 REACH = 80  # nothing touches the dino from this far away, on either side
+WIDEST_MARGIN = 36  # an obstacle at REACH leaves at least this much
 _OFFSETS = np.arange(-REACH, REACH + 1)[:, None]
 _HEIGHTS = np.arange(-REACH, STANDING_Y + 1)[None, :]
 
@@ -44,7 +45,19 @@ def _hazards(shape: Shape) -> NDArray[np.float64]:
     return np.column_stack([top, bottom, _hits(DUCKING_BOXES, shape)[:, -1]])
 
 
+def _margins(shape: Shape) -> NDArray[np.uint8]:
+    """How far the obstacle could shift before it hit: at each height, and last when ducking."""
+    hits = np.column_stack([_hits(STANDING_BOXES, shape), _hits(DUCKING_BOXES, shape)[:, -1]])
+    first = np.where(hits, _OFFSETS, 2 * REACH).min(axis=0)
+    last = np.where(hits, _OFFSETS, -2 * REACH).max(axis=0)
+    margins: NDArray[np.uint8] = np.maximum(first - _OFFSETS, _OFFSETS - last).clip(
+        0, WIDEST_MARGIN
+    )
+    return margins.astype(np.uint8)
+
+
 _HAZARDS = np.concatenate([_hazards(shape) for shape in SHAPES])
+_MARGINS = np.concatenate([_margins(shape) for shape in SHAPES])
 
 
 @inlined
@@ -69,3 +82,14 @@ def is_hit(y: float, ducking: bool, top: float, bottom: float, hits_ducking: flo
 def is_clear(top: float, hits_ducking: float) -> bool:
     """Whether no dino can be hit, wherever it is."""
     return top == np.inf and not hits_ducking
+
+
+@inlined
+def is_in_reach(row: np.uint64) -> bool:
+    return bool(row % np.uint64(2 * REACH + 1) != 2 * REACH)
+
+
+@inlined
+def margin(row: np.uint64, y: float, ducking: int) -> float:
+    """The pixels by which the obstacle could be nearer or farther without hitting the dino."""
+    return float(_MARGINS[row, np.uint64(np.int32(max(y + REACH, 0.0)) + ducking)])

@@ -3,7 +3,7 @@
 import numpy as np
 
 from brain.compiling import inlined
-from game.world.collision import is_hit
+from game.world.collision import WIDEST_MARGIN, is_hit
 from game.world.lanes import Record, Records, layout, round_half_up, select
 from game.world.shapes import STANDING_Y
 
@@ -28,10 +28,14 @@ DINO = layout(
     # With a reaction time: a bit for each of the last 64 frames, the latest lowest.
     jumps_decided="u8",
     ducks_decided="u8",
+    # Leaky averages of its own decisions, if a sensor reads them.
+    recent_jumps="f8",
+    recent_ducks="f8",
     # How it has moved, if `observe` is called.
     grounded="f8",  # ms since it was last in the air
     stuck="f8",  # ms spent in all after touch-downs that did not land, unable to jump
     jumps="i8",
+    margin="f8",  # the least room that it has had to spare, in pixels, up to WIDEST_MARGIN
     frames_ducked="i8",
     frames_airborne="i8",
     # The outcome so far, filled in by `settle`.
@@ -47,7 +51,7 @@ def new_dinos(shape: int | tuple[int, ...]) -> Records:
     dinos = np.zeros(shape, DINO)
     dinos["y"] = STANDING_Y
     dinos["unit"] = JUMPING_UNIT
-    dinos["grounded"] = np.inf
+    dinos["grounded"], dinos["margin"] = np.inf, WIDEST_MARGIN
     return dinos
 
 

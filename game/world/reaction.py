@@ -8,6 +8,8 @@ from game.world.draws import LAG_DRAWS, seeded_draw
 from game.world.lanes import Record, round_half_up, select
 
 STEADY_MS = 500  # a lag drawn afresh in every frame would make the keys flutter
+RECENT_MS = 150
+RECENT_FIELDS = {"recent_jumps", "recent_ducks"}
 _ONE = np.uint64(1)
 
 
@@ -28,3 +30,11 @@ def react(dinos: Record, lane: int, decision: float, lag: np.uint64) -> float:
     dinos.jumps_decided[lane], dinos.ducks_decided[lane] = jumps, ducks
     otherwise = select(ducks >> lag & _ONE == _ONE, float(DUCK), float(IDLE))
     return select(jumps >> lag & _ONE == _ONE, float(JUMP), otherwise)
+
+
+@inlined
+def note_decision(dinos: Record, lane: int, decision: float, dt: float) -> None:
+    """With a reaction time, these averages tell a dino of the keys that are still on their way."""
+    share = min(dt * (1 / RECENT_MS), 1.0)
+    dinos.recent_jumps[lane] += share * (1.0 * (decision == JUMP) - dinos.recent_jumps[lane])
+    dinos.recent_ducks[lane] += share * (1.0 * (decision == DUCK) - dinos.recent_ducks[lane])

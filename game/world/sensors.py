@@ -45,6 +45,8 @@ SENSORS = {
     "next_width": Sensor("frame", "next_width", 0, 75, "2nd width", _PIXELS),
     "next_height": Sensor("frame", "next_height", 0, 50, "2nd height", _PIXELS),
     "next_clearance": Sensor("frame", "next_clearance", 0, 50, "2nd clearance", _PIXELS),
+    "recent_jumps": Sensor("dino", "recent_jumps", 0, 1, "chose jump", "{:.2f}"),
+    "recent_ducks": Sensor("dino", "recent_ducks", 0, 1, "chose duck", "{:.2f}"),
 }
 DEFAULT_SENSORS = ("distance", "width", "height", "clearance", "speed", "altitude")
 

@@ -9,6 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from numpy.testing import assert_array_equal
 
+from brain import Network
 from game.engine.batches import run_batch
 from game.engine.inputs import ahead, readings
 from game.engine.rollout import roll_out
@@ -38,7 +39,7 @@ def test_the_further_sensors_measure_what_the_trace_shows(champion):
         expected.append(
             [-v / 10, (first[0] - 44) / speed / 60, x / 600, w / 75, h / 50, (140 - y - h) / 50]
         )
-    found = readings(tuple(SENSORS)[6:], rollout.frames[1:], rollout.dinos[:-1, 0])
+    found = readings(tuple(SENSORS)[6:12], rollout.frames[1:], rollout.dinos[:-1, 0])
     assert found == pytest.approx(np.array(expected[:-1]))
     assert (found.std(axis=0) > 0.01).all()
 
@@ -48,7 +49,7 @@ def test_keys_are_the_network_s_decisions_on_noisy_inputs_some_frames_ago(screen
     weights = np.random.default_rng(5).normal(size=EVERYTHING.parameter_count).astype(np.float32)
     network = Brain.of(EVERYTHING, weights).network
     weights[-15::7] -= network.predict(
-        [1, 0, 0, 0, 0.46, 0, 0, 1.5, 1, 0, 0, 0]
+        [1, 0, 0, 0, 0.46, 0, 0, 1.5, 1, 0, 0, 0, 0.3, 0.3]
     )  # so noise decides
     brain, hz = Brain.of(EVERYTHING, weights), screens[0] or 60
     simulation = brain.start(Courses.from_seeds([1], screens, HANDICAPPED))
@@ -153,3 +154,12 @@ def test_mastery_names_its_screens(dino, data):
     claim = "Mastered on standard frames and at 60, 120 and 144 Hz, in generation 2."
     assert claim in dino("train", "--resume", "a").out
     assert "frames at 30, 60 and 144 Hz" in dino("eval", "--hz", "144,30,60", "--courses", 3).out
+
+
+def test_recent_decisions_are_leaky_averages_that_do_not_wait_for_the_keys():
+    network = Network([2, 3]).set_weights([0, 0, 0, 0, 0, 1, 0, 0, 0])  # it always jumps
+    brain = Brain(network, "recent_jumps,recent_ducks", delay=200)
+    simulation = brain.start(Courses.from_seeds([0], rules=brain.rules))
+    assert not simulation.keys(9).any()
+    (inputs,) = readings(brain.sensors, ahead(simulation.courses), simulation.dinos)
+    assert inputs == pytest.approx([1 - (1 - 1 / 9) ** 9, 0])

@@ -62,4 +62,4 @@ def test_it_races_in_a_replay_and_in_play(dino, table, weak_file):
     for _ in range(2000):
         scene.game.step()
     assert scene.game.dinos["crashed"].tolist() == [1, 0]
-    assert "'q-table' file, and a brain is needed" in dino("export", table).err
+    assert "a Q table cannot be exported" in dino("export", table).err

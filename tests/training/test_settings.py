@@ -50,7 +50,7 @@ def test_changes_hold_from_their_generation_on():
         Settings().changed(3, {"sigma": 0.5}).changed(3, {"rate": 1}).changed(7, {"sigma": 0.1})
     )
     in_force = [(settings.at(n).sigma, settings.at(n).rate) for n in (2, 3, 6, 7)]
-    assert in_force == [(0.15, 0.3), (0.5, 1), (0.5, 1), (0.1, 1)]
+    assert in_force == [(0.1, 0.3), (0.5, 1), (0.5, 1), (0.1, 1)]
     assert settings.changed(8, {"sigma": 0.1, "hidden": [8, 8]}) is settings
 
 
@@ -72,7 +72,11 @@ def test_the_printed_config_is_the_defaults_with_or_without_its_comment_marks(di
     lines = [line[2:] for line in text.splitlines() if re.match(r"# \w+ = ", line)]
     assert {line.split()[0] for line in lines} > {*KEYS} - {"changes"}
     Path("bare.toml").write_text(
-        "\n".join(line for line in lines if line.split()[0] not in (*SHORTHANDS, "generations"))
+        "\n".join(
+            line
+            for line in lines
+            if line.split()[0] not in (*SHORTHANDS, "generations", "fitness", "derive")
+        )
     )
     assert Settings.from_values(read_values(Path("bare.toml"))) == Settings(seed=1)
 

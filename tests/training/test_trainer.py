@@ -1,17 +1,22 @@
+import msgspec
 import numpy as np
 import pytest
 
 from game.engine.batches import run_batch
 from game.engine.inputs import ahead
+from game.engine.rollout import roll_out
 from game.evaluation.survival import evaluate_policy
 from game.policies.mlp import Brain
-from game.training.drills import DRILL, DrillRunner, choose_drills
-from game.training.fitness import worths
+from game.training.drills import DRILL, DrillResults, DrillRunner, choose_drills
+from game.training.fitness import survival_points, worths
+from game.training.genes import Encoding
 from game.training.settings import Settings
-from game.training.trainer import Trainer
+from game.training.trainer import Trainer, is_done
 from game.training.validation import validate
 from game.world.clocks import SCREEN_MIX
+from game.world.collision import WIDEST_MARGIN
 from game.world.courses import Courses, course_seeds
+from game.world.dino import DINO, new_dinos
 
 
 def trained(threads=None, **values):
@@ -27,6 +32,7 @@ def check_every_screen(brain, courses):
         assert evaluate_policy(brain, unseen, round(167 * (hz or 60))).survival >= 0.99, hz
 
 
+@pytest.mark.slow
 def test_default_training_masters_every_screen():
     trainer = trained(seed=1)
     assert trainer.progress.mastered
@@ -122,3 +128,58 @@ def test_a_flawless_winner_replaces_the_champion_only_by_doing_better_on_fresh_c
     trainer.step()
     assert [trainer.step().summary.best_fitness for _ in range(8)] == [100] * 8
     assert (trainer.best().weights == champion.weights).all()
+
+
+def test_scaled_genes_are_a_network_on_scaled_inputs():
+    settings, rng = Settings(sensors=("distance", "recent_jumps")), np.random.default_rng(0)
+    genes = rng.normal(size=settings.spec.parameter_count)
+    weights, inputs = Encoding(settings, None, rng).weights(genes), rng.random((9, 2))
+    network = settings.spec.network()
+    expected = network.set_weights(genes).predict((inputs - [0.45, 0]) * [6, 1])
+    assert network.set_weights(weights).predict(inputs) == pytest.approx(expected, abs=1e-3)
+
+
+def test_a_drill_s_margin_is_how_far_the_obstacle_could_shift(champion):
+    course = Courses.from_seeds([0])
+    simulation = champion.start(course)
+    (keys,), margin = simulation.keys(1200), int(simulation.dinos["margin"][0])
+
+    def crashes(shift):
+        moved, dino = course.copy(), new_dinos(1)
+        moved.state["dino_x"] += shift
+        roll_out(dino, moved, keys[None])
+        return dino["crashed"].item()
+
+    assert 0 < margin < WIDEST_MARGIN
+    assert not any(map(crashes, range(1 - margin, margin)))
+    assert crashes(margin) or crashes(-margin)
+
+
+def test_room_to_spare_and_little_ducking_earn_more():
+    dinos = np.zeros((4, 1), DINO)
+    dinos["frames"], dinos["margin"] = [[240], [240], [240], [239]], [[30], [1], [30], [30]]
+    dinos["frames_ducked"][2] = 120
+    drills = DrillResults(np.zeros(1, DRILL), None, np.array([240]), dinos)
+    safe, near, ducking, crashed = survival_points(dinos[:, 0], 240, drills).drills[:, 0]
+    assert 20 > safe > ducking > near > crashed == 0
+
+
+def test_a_default_run_ends_within_its_steps():
+    last = Trainer(Settings(seed=1, population=4, drills=0)).step().summary
+    late = msgspec.structs.replace(last, agent_steps=2_900_000_000)
+    assert [is_done(Settings(), [last]), is_done(Settings(), [late])] == [False, True]
+    assert not is_done(Settings(population=2000), [late])
+
+
+@pytest.mark.parametrize(
+    ("values", "added", "hz"),
+    [
+        ({}, (), "any"),
+        ({"challenge": "human"}, ("recent_jumps", "recent_ducks"), "mixed"),
+        ({"noise": 0.01, "hz": 60}, ("time_to_contact", "vertical_velocity"), "60"),
+        ({"challenge": "gauntlet", "sensors": "default"}, (), "mixed"),
+    ],
+)
+def test_a_game_chooses_its_sensors_and_screens(values, added, hz):
+    settings = Settings.from_values(values)
+    assert (settings.sensors[6:], settings.hz) == (added, hz)

@@ -226,6 +226,12 @@ def test_nothing_is_clipped_or_overlaps(viewer, lab, values):
 
 
 def test_ordinals():
-    assert [
-        *map(ordinal, (1, 2, 3, 4, 11, 112, 1021))
-    ] == ["1st", "2nd", "3rd", "4th", "11th", "112th", "1,021st"]
+    assert [*map(ordinal, (1, 2, 3, 4, 11, 112, 1021))] == [
+        "1st",
+        "2nd",
+        "3rd",
+        "4th",
+        "11th",
+        "112th",
+        "1,021st",
+    ]
