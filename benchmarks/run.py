@@ -17,6 +17,7 @@ PARTS = (
     "training",
     "peers",
     "neat_peer",
+    "graphs",
     "scale",
     "window",
     "tournament",
