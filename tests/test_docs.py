@@ -1,4 +1,6 @@
 import re
+import shlex
+from itertools import takewhile
 from pathlib import Path
 
 import pytest
@@ -26,7 +28,8 @@ def test_every_command_parses_and_every_link_leads_somewhere(page):
     for line in "".join(blocks(page, "sh")).splitlines():
         assert not re.search(r"&&|[&\\]$", line), "Windows PowerShell cannot run this"
         if line.startswith("dino "):
-            command, *_ = app.parse_args(re.split("[#>]", line)[0].split()[1:], exit_on_error=False)
+            words = takewhile(">".__ne__, shlex.split(line, comments=True)[1:])
+            command, *_ = app.parse_args([*words], exit_on_error=False)
             assert command in COMMANDS.values()
     for target, anchor in re.findall(
         r"\]\((?!http)([^)#]*)#?([^)]*)\)", PAGES[page].read_text("utf-8")
