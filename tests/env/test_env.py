@@ -14,7 +14,7 @@ from numpy.testing import assert_array_equal, assert_equal
 import game
 from brain import InputError
 from game.policies.mlp import Brain
-from game.ui import canvas
+from game.ui import lettering
 
 NAME = "game.env:Dino-v0"
 HARD = {"challenge": "human", "noise": 0.1, "hz": "mixed", "sensors": "default,next_distance"}
@@ -161,8 +161,9 @@ def test_rendering_outlives_another_program_s_use_of_pygame(mode, ending):
             other.reset()
     else:
         attrgetter(ending)(pygame)()
-    for remembered in (canvas._piece, canvas._lettering):  # as for a digit not yet drawn
-        remembered.cache_clear()
+    for value in vars(lettering).values():  # as for a digit not yet drawn
+        if hasattr(value, "cache_clear") and value.__module__ == lettering.__name__:
+            value.cache_clear()
     assert_array_equal(env.render(), before)
     if mode == "human":
         shown = env.unwrapped._renderer._window.get_surface()
