@@ -2,6 +2,7 @@ import msgspec
 import numpy as np
 import pytest
 
+from brain import Network
 from game.engine.batches import run_batch
 from game.engine.inputs import ahead
 from game.engine.rollout import roll_out
@@ -139,10 +140,11 @@ def test_scaled_genes_are_a_network_on_scaled_inputs():
     assert network.set_weights(weights).predict(inputs) == pytest.approx(expected, abs=1e-3)
 
 
-def test_a_drill_s_margin_is_how_far_the_obstacle_could_shift(champion):
+def test_a_drill_s_margin_is_how_far_the_obstacle_could_shift():
     course = Courses.from_seeds([0])
-    simulation = champion.start(course)
-    (keys,), margin = simulation.keys(1200), int(simulation.dinos["margin"][0])
+    jumps_late = Network([1, 3]).set_weights([0, 0, -1, 0.1, 0, -1])
+    simulation = Brain(jumps_late, "distance").start(course)
+    (keys,), margin = simulation.keys(320), int(simulation.dinos["margin"][0])
 
     def crashes(shift):
         moved, dino = course.copy(), new_dinos(1)
