@@ -1,4 +1,4 @@
-"""Vector arithmetic as LLVM instructions. Every processor gets the same bits from it."""
+"""Vector arithmetic as LLVM instructions. Every processor with FMA gets the same bits."""
 
 import math
 from dataclasses import dataclass
@@ -61,8 +61,8 @@ class Vector(Traced):
         return result
 
     def fma(self, factor: Self | float, addend: Self | float) -> Self:
-        """`self * factor + addend`, rounded once."""
-        return self._call("fma", self, factor, addend)
+        """`self * factor + addend`, rounded once, or twice on a processor without FMA."""
+        return self._call("fmuladd", self, factor, addend)
 
     def if_above(self, bound: Self | float, then: Self | float, otherwise: Self | float) -> Self:
         mine, theirs, *choices = self._alike(self, bound, then, otherwise)

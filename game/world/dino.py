@@ -59,8 +59,9 @@ def new_dinos(shape: int | tuple[int, ...]) -> Records:
 def step(dinos: Record, lane: int, action: float, frames: Record, column: int) -> bool:
     """Play one frame and return whether the dino crashed. It has no branch, so it vectorises."""
     y, v, unit = dinos.y[lane], dinos.v[lane], dinos.unit[lane]
-    airborne, ducking = dinos.airborne[lane] != 0, dinos.ducking[lane] != 0
-    dropping, cleared = dinos.dropping[lane] != 0, dinos.cleared[lane] != 0
+    # These stay 64-bit numbers, 0 or 1: with AVX2, LLVM spends a third of the time packing bools.
+    airborne, ducking = dinos.airborne[lane], dinos.ducking[lane]
+    dropping, cleared = dinos.dropping[lane], dinos.cleared[lane]
     held = dinos.action[lane]
     take_off, dt = -10 - frames.speed[column] / 10, frames.dt[column]
     top, bottom = frames.hazard_top[column], frames.hazard_bottom[column]
@@ -73,13 +74,13 @@ def step(dinos: Record, lane: int, action: float, frames: Record, column: int) -
     unit = select(stands_up & ducking, RUNNING_UNIT, unit)
     drops = (action == DUCK) & (held != DUCK) & airborne
     v = select(drops, 1.0, v)
-    dropping = (dropping & (not stands_up)) | drops
-    ducking = (ducking & (not stands_up)) | ((action == DUCK) & (not airborne))
-    jumps = (action == JUMP) & (not airborne) & (not ducking)
+    dropping = (dropping & ~stands_up) | drops
+    ducking = (ducking & ~stands_up) | ((action == DUCK) & ~airborne)
+    jumps = (action == JUMP) & ~airborne & ~ducking
     # On the ground no time passes, so nothing changes. The slow division need not wait for `jumps`.
     elapsed = select(jumps, dt / JUMPING_UNIT, select(airborne, dt / unit, 0.0))
     v, unit = select(jumps, take_off, v), select(jumps, JUMPING_UNIT, unit)
-    airborne, cleared = airborne | jumps, cleared & (not jumps)
+    airborne, cleared = airborne | jumps, cleared & ~jumps
 
     y += round_half_up(select(dropping, 3 * v, v) * elapsed)
     v += GRAVITY * elapsed
@@ -88,13 +89,13 @@ def step(dinos: Record, lane: int, action: float, frames: Record, column: int) -
     lands = y > STANDING_Y
     y, v = select(lands, float(STANDING_Y), y), select(lands, 0.0, v)
     ducking = select(lands, dropping, ducking)
-    airborne, dropping = airborne & (not lands), dropping & (not lands)
+    airborne, dropping = airborne & ~lands, dropping & ~lands
 
     crashed = is_hit(y, ducking, top, bottom, hits_ducking)
 
     # A fast fall that arrives exactly on the ground ducks without having landed.
     touches = dropping & (y == STANDING_Y)
-    dropping, ducking = dropping & (not touches), ducking | touches
+    dropping, ducking = dropping & ~touches, ducking | touches
     unit = select(touches, DUCKING_UNIT, unit)
 
     dinos.y[lane], dinos.v[lane], dinos.unit[lane] = y, v, unit
