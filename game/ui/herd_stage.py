@@ -22,7 +22,7 @@ from game.world.unfolding import score
 
 SLANT = 14  # how far to the right a row stands of the one before it
 FALL_FRAMES = 8
-_HEADROOM, _FOOTROOM, _LANE = 130, 44, 46  # above the last row, and below and above the first
+_HEADROOM, _FOOTROOM, _LANE = 144, 44, 42  # above the last row, and below and above the first
 
 
 class HerdStage:

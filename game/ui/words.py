@@ -17,6 +17,18 @@ def obstacle(shape: int) -> str:
     return name if name[0].isdigit() else f"a {name}"
 
 
+def listed(parts: list[str]) -> str:
+    return ", and ".join([", ".join(parts[:-1]), parts[-1]]) if len(parts) > 1 else parts[0]
+
+
+def rounded(value: float) -> str:
+    """For an axis."""
+    for size, letter in ((1e9, "G"), (1e6, "M"), (1e3, "k")):
+        if abs(value) >= size:
+            return f"{value / size:.{int(abs(value) < 10 * size)}f}{letter}"
+    return f"{value:.0f}"
+
+
 def points(value: float) -> str:
     """Fitness, in few letters whatever its size."""
     if abs(value) >= 1e6:

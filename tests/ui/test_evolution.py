@@ -89,10 +89,10 @@ def test_toggles_change_the_picture(viewer, lab):
     assert viewer.count(theme.VERMILION) > before + 150
     for key, start in (
         ("v", "distance "),
-        ("1", "Brain"),
-        ("2", "Decision"),
-        ("3", "Fitness"),
-        ("5", "Leader"),
+        ("5", "Brain"),
+        ("6", "Decision"),
+        ("7", "Fitness"),
+        ("9", "Leader"),
     ):
         assert any(text.startswith(start) and text != "distance, px" for text in viewer.look())
         viewer.press(key)

@@ -15,7 +15,7 @@ from game.ui.lab.pacing import Tempo
 from game.ui.panels.birth import draw_changed_links, draw_changed_maps, greatest_difference
 from game.ui.sprites import put_sprite
 from game.ui.timing import phase
-from game.ui.words import counted, obstacle
+from game.ui.words import counted, listed, obstacle
 
 FANNING, EXPLAINED = (0.04, 0.34), 0.42  # shares of the act
 CELL = (22, 27)  # the room for one child
@@ -191,8 +191,8 @@ class BreedingAct(Act):
         if mixed := birth.count(Change.FROM_MATE):
             changes.append(f"{mixed:,} came from {birth.sources[1][0]}")
         grown = ((len(birth.new_units), "node"), (birth.count(Change.NEW), "link"))
-        if news := [counted(count, f"new {what}") for count, what in grown if count]:
-            changes.append(f"it grew {' and '.join(news)}")
+        if news := [counted(count, what) for count, what in grown if count]:
+            changes.append(f"it gained {' and '.join(news)}")
         if birth.lost_links:
             changes.append(f"it lost {counted(birth.lost_links, 'link')}")
         shape, share = greatest_difference(birth)
@@ -200,4 +200,4 @@ class BreedingAct(Act):
         if share:
             amount = f"{share:.0%}" if share >= 0.01 else "under 1%"
             effect = f"Before {obstacle(shape)} it now decides differently in {amount} of cases."
-        return f"Dino {name} is a child of {kin}: {', '.join(changes)}. {effect}"
+        return f"Dino {name} is a child of {kin}: {listed(changes)}. {effect}"

@@ -54,20 +54,23 @@ class DrillsAct(Act):
         name = self.generation.cast.name(member)
         if self.share < 1 or self.enlarged is not None:
             crashes = int((self._drills.drills["generation"] > 0).sum())
+            if crashes and not self.is_full:
+                return f"In {crashes} of the {count} drills, they face what killed earlier winners."
             why = (
                 f"Of these, {crashes} replay the crashes of earlier winners, so that their "
                 "mistakes get bred out."
                 if crashes
-                else "One course can be luck, and drills show what it can do in other situations."
+                else "One course can be luck, and drills show what a brain can do in other situations."
             )
             return f"Every dino now takes {counted(count, 'drill')}, tests of four seconds. {why}"
+        own = report.settings.fitness and measure(report.settings)
         run, drills = report.points.run[member], report.points.drills[member].sum()
         return (
             f"Dino {name} passes {self._drills.passed[member]} of {count}. Its {points(run)} "
             f"points from the run and {points(drills)} from drills make a fitness of "
             f"{points(run + drills)}"
             f"{'' if self.generation.ranks[member] else ', the best of all'}. "
-            "Fitness decides who has children."
+            f"{own or 'Fitness decides who has children.'}"
         )
 
     def advance(self, seconds: float, speed: float | None) -> None:
@@ -159,7 +162,7 @@ class DrillsAct(Act):
             passes = self._drills.passes[:, drill].sum()
             outcome = (
                 f"{generation.cast.name(member)} {self._films.outcome(drill)}, and earns {earned}. "
-                f"It is passed by {passes:,} of {generation.size:,}."
+                f"Passed by {passes:,} of {generation.size:,} dinos."
             )
             canvas.paragraph(outcome, body.move_to(top=told.bottom + 4))
 

@@ -15,6 +15,7 @@ from game.ui.panels.deaths import commonest_death
 from game.ui.panels.decision_map import draw_decision_map
 from game.ui.panels.leaderboard import draw_leaderboard
 from game.ui.panels.network import draw_network
+from game.ui.panels.tally import measure
 from game.ui.stage import Moment
 from game.ui.timing import Metronome
 from game.ui.words import counted
@@ -84,12 +85,9 @@ class RunAct(Act):
         if self._news and self.is_news:
             return self._news.sentence
         if fallen.all() or self.herd.is_over:
-            return self._outcome()
+            return self._outcome() + f" {measure(report.settings)}" * self.is_judged
         if fallen.any():
-            return (
-                f"{fallen.sum():,} of {generation.size:,} {'has' if fallen.sum() == 1 else 'have'} "
-                f"fallen. {commonest_death(report.runs[fallen])}"
-            )
+            return f"A dino that crashes is out. {commonest_death(report.runs[fallen])}"
         dinos = counted(generation.size, "dino")
         if report.started_over:
             return f"Evolution was stuck, so {dinos} start over with random brains."

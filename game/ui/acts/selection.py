@@ -62,6 +62,8 @@ class SelectionAct(Act):
         also = f"; {elites:,} also live{'s' * (elites == 1)} on unchanged" * bool(elites)
         rest = f" The other {size - len(brood.chosen):,} leave nothing behind."
         outcome = f"Here {parents:,} will have children{also}."
+        if not self.is_full:
+            return f"{outcome}{rest * (size > len(brood.chosen))}"
         return f"{rule} {outcome}{rest * (size > len(brood.chosen))}"
 
     def draw(self, canvas: Canvas, rect: FRect, view: View) -> None:
@@ -154,9 +156,9 @@ class SelectionAct(Act):
         body = FRect(body.left + 62, body.top, body.width - 62, body.height)
         told = canvas.paragraph(text, body, theme.NORMAL)
         if (line := generation.cast.ancestors(member)) and not canvas.large:
-            names = ", ".join(f"{one} ({points(fitness)})" for one, fitness in line)
+            names = ", ".join(f"{one} ({points(fitness)})" for one, fitness in line[:3])
             place = body.move_to(top=told.bottom + 8)
-            canvas.paragraph(f"Its ancestors, with their fitness: {names}.", place, 14, theme.MUTED)
+            canvas.paragraph(f"Ancestors, with fitness: {names}", place, 14, theme.MUTED)
 
     def _fate(self, member: int) -> str:
         generation, brood = self.generation, self.brood

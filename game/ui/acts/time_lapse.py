@@ -10,7 +10,7 @@ from game.ui.lab.pacing import Tempo
 from game.ui.panels.champions import draw_champions
 from game.ui.panels.line_up import LineUp
 
-FRESH_FOR = 3  # generations for which a milestone stays in the caption
+STALE_AT = 1.5  # times its own generation, a milestone leaves the caption: the later, the faster
 
 
 class TimeLapse(Act):
@@ -51,4 +51,4 @@ class TimeLapse(Act):
     @property
     def _news(self) -> Milestone | None:
         latest = self._story.milestones[-1:]
-        return next((m for m in latest if self.generation.number - m.generation < FRESH_FOR), None)
+        return next((m for m in latest if self.generation.number <= STALE_AT * m.generation), None)

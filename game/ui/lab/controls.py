@@ -49,10 +49,17 @@ def time_controls(session: Session, step: Callable[[], None]) -> list[Group]:
             Control(("x",), "Maximum speed", set_speed(1 if is_max else MAX), "Max", is_max),
         ],
         [
-            Control(("tab", "return"), "Go to the next act", session.next_act),
+            Control(("return",), "Go to the next act", session.next_act),
             Control(("n",), "Skip this generation", partial(session.skip, 1), "Skip"),
             Control(("t",), "Skip ten generations", partial(session.skip, 10), "+10"),
         ],
+    ]
+
+
+def act_controls(session: Session) -> Group:
+    return [
+        Control((str(number),), f"Show the act: {act.title.lower()}", partial(session.show, act))
+        for number, act in enumerate(session.acts, 1)
     ]
 
 

@@ -56,10 +56,15 @@ class Milestones:
                 self._open.remove(title)
                 sentence = f"Dino {cast.name(member)} is the {title[0].lower()}{title[1:]}!"
                 found.append(Milestone(generation, member, title, sentence, frame))
-        if report.summary.champion_generation == generation:
+        if report.summary.champion_generation == generation and not self._is_reigning(report):
             found.append(self._crowning(report, cast))
             self._champion = found[-1].champion
         return found
+
+    def _is_reigning(self, report: Report) -> bool:
+        """An elite may beat its own record, which is no news."""
+        fittest = report.weights[report.fitness.argmax()]
+        return self._champion is not None and np.array_equal(self._champion.weights, fittest)
 
     def _feats(self, report: Report) -> Iterator[tuple[str, int, int]]:
         runs, furthest = report.runs, furthest_runner(report)

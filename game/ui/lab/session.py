@@ -1,6 +1,5 @@
 """The passage of time in the evolution scene: which act of which generation is on show."""
 
-import math
 from functools import cached_property
 from typing import Any, Final, Literal, TypeAlias
 
@@ -24,6 +23,7 @@ Speed: TypeAlias = float | Literal["auto", "max"]
 
 MAX: Final = "max"
 ACTS: tuple[type[Act], ...] = (RunAct, DrillsAct, SelectionAct, BreedingAct)
+LEAD = 8  # generations by which the trainer may be ahead at maximum speed, even of a covered scene
 FASTEST_ACTS = 8  # any faster and only the runs are shown, for the other acts would be flashes
 
 
@@ -184,7 +184,7 @@ class Session:
         is_judging = self._wanted_act or (self.act and not isinstance(self.act, RunAct))
         ahead = bool(is_judging) and not self._is_last
         self._bred = max(self._bred, self._wanted, self.generation + ahead)
-        self._trainer_thread.train_to(math.inf if self._is_flat_out else self._bred)
+        self._trainer_thread.train_to(self._bred + LEAD * self._is_flat_out)
 
     def _peek(self) -> Generation | None:
         if not self._next and self._trainer_thread.has_news:

@@ -1,7 +1,7 @@
 """The trainer's own thread, so that the window never waits for it."""
 
 from collections.abc import Callable, Mapping
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from queue import SimpleQueue
 from typing import Any
 
@@ -14,18 +14,19 @@ class TrainerThread:
 
     def __init__(self, run: Run) -> None:
         self.run, self._chronicler = run, Chronicler(run)
-        self._target = 0.0
+        self._target = 0
+        self._job: Future[None] | None = None
         self._worker = ThreadPoolExecutor(1)
         self._results: SimpleQueue[Generation | Exception] = SimpleQueue()
 
-    def train_to(self, generation: float) -> None:
-        if generation != self._target:
-            self._target = generation
-            self._submit(self._step)
+    def train_to(self, generation: int) -> None:
+        """Call it in every tick."""
+        self._target = generation
+        if (self._job is None or self._job.done()) and self._has_work:
+            self._job = self._submit(self._step)
 
     def change(self, values: Mapping[str, Any]) -> None:
         self._submit(lambda: self.run.change(values))
-        self._target = 0  # so that the next `train_to` starts a trainer that was done
 
     @property
     def has_news(self) -> bool:
@@ -43,18 +44,22 @@ class TrainerThread:
         self._target = 0
         self._worker.shutdown()
 
-    def _step(self) -> None:
-        trainer = self.run.trainer
-        if trainer.progress.generation < self._target and not trainer.done:
-            self._results.put(self._chronicler.step())
-            if trainer.progress.generation < self._target:
-                self._submit(self._step)
+    @property
+    def _has_work(self) -> bool:
+        return self.run.trainer.progress.generation < self._target and not self.run.trainer.done
 
-    def _submit(self, job: Callable[[], None]) -> None:
+    def _step(self) -> None:
+        """One generation a job, so that a change never waits for more."""
+        if self._has_work:
+            self._results.put(self._chronicler.step())
+        if self._has_work:
+            self._job = self._submit(self._step)
+
+    def _submit(self, job: Callable[[], None]) -> Future[None]:
         def guarded() -> None:
             try:
                 job()
             except Exception as error:
                 self._results.put(error)
 
-        self._worker.submit(guarded)
+        return self._worker.submit(guarded)

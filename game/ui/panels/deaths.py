@@ -32,7 +32,7 @@ def commonest_death(dinos: Records) -> str:
     shape, mistake = divmod(int(counts.argmax()), 3)
     what = obstacle(shape)
     how = (f"jumping too early at {what}", f"jumping too late at {what}", f"running into {what}")
-    return f"The commonest mistake, made by {counts.max():,}, is {how[mistake]}."
+    return f"The commonest mistake so far is {how[mistake]}."
 
 
 def draw_deaths(canvas: Canvas, rect: FRect, dinos: Records) -> None:
@@ -45,11 +45,12 @@ def _paint(canvas: Canvas, rect: FRect, counts: NDArray[np.intp]) -> None:
     canvas.hint(rect, HINT)
     canvas.legend(legend, MISTAKES)
     totals = counts.sum(axis=1)
-    shown = sorted(np.argsort(-totals, kind="stable")[: int(body.height // 20)].tolist())
-    pitch, most = body.height / len(shown), max(totals.max(), 1)
+    room = int(body.height // 20)
+    shown = np.argsort(-totals, kind="stable")[: min(room, np.count_nonzero(totals))].tolist()
+    pitch, most = body.height / room, max(totals.max(), 1)
     for number, (shape, row) in enumerate((SHAPES[at], counts[at].tolist()) for at in shown):
         y, total = body.top + (number + 0.5) * pitch, sum(row)
-        canvas.text(shape.name, (body.left, y), colour=theme.TEXT if total else theme.MUTED)
+        canvas.text(shape.name, (body.left, y))
         x, room = body.left + 98, body.width - 106 - canvas.width_of(f"{most:,}")
         canvas.box(FRect(x, y - 1, room, 2), theme.RAISED)
         for count, (_, colour) in zip(row, MISTAKES, strict=True):
@@ -57,5 +58,4 @@ def _paint(canvas: Canvas, rect: FRect, counts: NDArray[np.intp]) -> None:
                 width = max(room * count / most, 2)
                 canvas.box(FRect(x, y - 7, width, 14), colour)
                 x += width
-        if total:
-            canvas.text(f"{total:,}", (body.right, y), anchor="midright")
+        canvas.text(f"{total:,}", (body.right, y), anchor="midright")

@@ -42,7 +42,7 @@ def draw_decision_map(canvas: Canvas, rect: FRect, decision: Decision) -> None:
     draw_distance_axis(canvas, plot)
     if len(decision.memory):
         corner = plot.right - 6, plot.top + 11
-        canvas.tag("with its memory now", corner, theme.TEXT, theme.PANEL, "midright")
+        canvas.tag("memory held", corner, theme.TEXT, theme.PANEL, "midright")
 
     up = (seen["speed"] - rules.start_speed) / (rules.top_speed - rules.start_speed or 1)
     now = _x(plot, float(seen["distance"])), plot.bottom - plot.height * min(max(float(up), 0), 1)

@@ -29,7 +29,7 @@ class DrillStage:
     ) -> None:
         course, dino = film[0].course[film[1]], film[0].dinos[film[1], 0]
         canvas, floor, dino_x = self._canvas, rect.bottom - self._footroom, float(course["dino_x"])
-        left = rect.left + 8 - self._is_small * dino_x * self._dot / 2 / canvas.scale
+        left = rect.left + 0.08 * rect.width - dino_x * self._dot / 2 / canvas.scale
         field, pixels = self._field.placed(self._dot, (left, floor)), canvas.pixels(rect)
         field.rect = rect
         canvas.surface.set_clip(pixels)
@@ -41,7 +41,7 @@ class DrillStage:
             scenery.draw(field, course)
         right = field.span[1]
         obstacles = zip(course["figure"].tolist(), course["x"].tolist(), strict=True)
-        draw_obstacles(field, course, [one for one in obstacles if -80 < one[1] < right])
+        draw_obstacles(field, course, [one for one in obstacles if -130 < one[1] < right])
         # A stage too low for the whole jump keeps the dino in view at its top edge.
         bottom = max(float(dino["y"]) + DINO_HEIGHT, FLOOR - (floor - rect.top) / field.zoom + 24)
         canvas.surface.blit(

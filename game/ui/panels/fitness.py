@@ -10,8 +10,12 @@ from game.ui import theme
 from game.ui.canvas import Canvas, Point
 from game.ui.lab.milestones import Milestone
 from game.ui.panels.milestones import draw_mark
-from game.ui.words import points
+from game.ui.words import points, rounded
 
+HINT = (
+    "The band holds the middle 80% of the dinos. Each generation is judged on new obstacles, so "
+    "the lines can dip even as the dinos improve."
+)
 MOST_POINTS = 100
 _BAND = theme.mix(theme.PANEL, theme.SKY, 0.28)
 
@@ -29,7 +33,7 @@ def draw_fitness(
     last = max(len(history), 5)
     state = history[-1:], [each for each in milestones if each.generation <= len(history)]
     canvas.still(rect, state, lambda: _paint(canvas, rect, plot, history, state[1], last))
-    canvas.hint(rect, f"{measure} The band holds the middle 80% of each generation.")
+    canvas.hint(rect, f"{measure} {HINT}")
     if history and plot.inflate(12, 30).collidepoint(canvas.mouse):
         share = (canvas.mouse[0] - plot.left) / plot.width
         row = history[min(max(round(share * (last - 1)), 0), len(history) - 1)]
@@ -66,7 +70,7 @@ def _paint(
     for level in (least, (least + most) / 2, most):
         y = place(1, level)[1]
         canvas.line([(plot.left, y), (plot.right, y)], theme.RAISED)
-        canvas.text(_short(level), (plot.left - 6, y), colour=theme.MUTED, anchor="midright")
+        canvas.text(rounded(level), (plot.left - 6, y), colour=theme.MUTED, anchor="midright")
     draw_generation_axis(canvas, plot, 1, last)
     if len(rows) > 1:
         upper = [place(row.generation, row.high_fitness) for row in rows]
@@ -85,10 +89,3 @@ def draw_generation_axis(canvas: Canvas, plot: FRect, first: int, last: int) -> 
     canvas.text(str(first), (plot.left, y), colour=theme.MUTED, anchor="topleft")
     canvas.text("generation", (plot.centerx, y), colour=theme.MUTED, anchor="midtop")
     canvas.text(str(last), (plot.right, y), colour=theme.MUTED, anchor="topright")
-
-
-def _short(value: float) -> str:
-    for size, letter in ((1e9, "G"), (1e6, "M"), (1e3, "k")):
-        if abs(value) >= size:
-            return f"{value / size:.0f}{letter}"
-    return f"{value:.0f}"

@@ -10,7 +10,7 @@ from game.ui import theme
 from game.ui.canvas import Canvas, Point
 from game.ui.lab.generation import Generation
 from game.ui.sprites import put_sprite
-from game.ui.words import ordinal, points
+from game.ui.words import ordinal, points, rounded
 
 MOST_DRAWN, DINO_PITCH = 200, 17
 HEAD_ROOM, AXIS_WIDTH, AXIS_HEIGHT = 26, 44, 20
@@ -51,7 +51,7 @@ class LineUp:
         """All but the `kept` are `faded`. Those who are `gone` leave only their bars."""
         canvas, plot, cast = self._canvas, self.plot, self._generation.cast
         for level in (self._least, self._most):
-            label = points(level).removesuffix(".0")
+            label = rounded(level)
             canvas.text(label, (plot.left - 10, self._y(level)), 14, theme.MUTED, "midright")
         canvas.text("fitness", (plot.left - 8, plot.centery), 12, theme.MUTED, "midright")
         if sorted_share >= 1:

@@ -20,9 +20,7 @@ def measure(settings: Settings) -> str:
     """What fitness is, in this run."""
     if settings.fitness:
         own = "your own function" if settings.fitness == IN_PYTHON else settings.fitness
-        return (
-            f"Fitness is {own}, worked out for the run{' and each drill' * bool(settings.drills)}."
-        )
+        return f"Fitness is {own}, for the run{' and each drill' * bool(settings.drills)}."
     if not settings.drills:
         return "Fitness, from 0 to 100, is the share of the course that a dino survived."
     return (

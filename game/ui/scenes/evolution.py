@@ -15,7 +15,7 @@ from game.ui.acts.time_lapse import TimeLapse
 from game.ui.canvas import GAP, Canvas, columns, take_bottom, take_top
 from game.ui.controls import Control, Group
 from game.ui.decision import warm_up
-from game.ui.lab.controls import mutation_controls, time_controls
+from game.ui.lab.controls import act_controls, mutation_controls, time_controls
 from game.ui.lab.session import MAX, Session, Speed
 from game.ui.lab.victory_lap import VictoryLap
 from game.ui.panels.act_bar import BAR_HEIGHT, CAPTION_HEIGHT, draw_act_bar, draw_caption
@@ -73,13 +73,14 @@ class Evolution(Scene):
         ]
         if act := self.session.act:
             others += [
+                *act_controls(self.session),
                 Control(
                     ("up",), "Follow the dino before", partial(act.pick_next, -1), repeats=True
                 ),
                 Control(("down",), "Follow the next dino", partial(act.pick_next, 1), repeats=True),
                 Control(("l",), "Follow the leader", partial(act.pick, None)),
             ]
-        for key, name in enumerate(PANELS, 1):
+        for key, name in enumerate(PANELS, 5):
             flip = partial(self.open_panels.symmetric_difference_update, {name})
             others.append(Control((str(key),), f"Show or hide the {name} panel", flip))
         others += [control for _, control in self._offers()]

@@ -8,7 +8,6 @@ import numpy as np
 import pygame
 from pygame import FRect
 
-from game.engine.block import Memory
 from game.engine.inputs import ahead
 from game.engine.rollout import roll_out
 from game.engine.simulation import Simulation
@@ -163,17 +162,19 @@ class Replay(Scene):
         if (crash := self._crashes.get(self.followed, at + 1)) <= at:
             at, caption = max(crash - 1, 0), f"{caption}, as it crashed"
         seen, dino = ahead(self._course_at(at)), self.rollout.dinos[at, self.followed]
-        return Decision(policy, seen, dino, self._memory(policy, at + 1), caption)
+        memory = np.zeros(0, np.float32)
+        if policy.spec.memory_size or self._course.rules.delay:
+            simulation = self._played_again(policy, at + 1)
+            dino, memory = simulation.dinos[0], simulation.memory[0]
+        return Decision(policy, seen, dino, memory, caption)
 
-    def _memory(self, policy: Policy, frames: int) -> Memory:
-        """A rollout keeps none, so a policy that has any plays up to that frame again."""
+    def _played_again(self, policy: Policy, frames: int) -> Simulation:
+        """A rollout keeps no memory, and no decisions that are on their way to the keys."""
         simulation = self._remembering.get(self.followed)
         if simulation is None or simulation.dinos["frames"][0] > frames:
             simulation = self._remembering[self.followed] = policy.start(self._course)
-        if policy.spec.memory_size:
-            simulation.advance(frames - int(simulation.dinos["frames"][0]))
-        memory: Memory = simulation.memory[0]
-        return memory
+        simulation.advance(frames - int(simulation.dinos["frames"][0]))
+        return simulation
 
     def _draw_timeline(self, canvas: Canvas, rect: FRect) -> None:
         rect = rect.inflate(-20, 0)
