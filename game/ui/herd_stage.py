@@ -3,7 +3,7 @@
 Every row has the same obstacles.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import partial
 
 import numpy as np
@@ -17,7 +17,7 @@ from game.ui.lab.playback import MOST_DRAWN, ROWS, SPAN, Herd
 from game.ui.sprites import fitting_dot
 from game.ui.stage import DINO_HEIGHT, Moment, Stage, draw_obstacles, pose_of, poses
 from game.ui.timing import phase
-from game.world.shapes import FLOOR, STANDING_Y
+from game.world.shapes import DINO_WIDTH, FLOOR, STANDING_Y
 from game.world.unfolding import score
 
 SLANT = 14  # how far to the right a row stands of the one before it
@@ -51,8 +51,12 @@ class HerdStage:
         canvas.surface.set_clip(canvas.pixels(self._rect))
         scenery.draw(self._rows[-1], course)
         scenery.draw_ground(front, course, FLOOR - 14, scenery.TRACK)
-        self._draw_goals()
-        left, right = self._rows[-1].span[0] - 80, self._rows[0].span[1]
+        near, far, goals = self._rows[0], self._rows[-1], list(self._goals())
+        for _, x, colour, _ in goals:
+            canvas.line(
+                [near.at(x - SLANT, FLOOR + 24), far.at(x + SLANT / 2, FLOOR - 8)], colour, 3
+            )
+        left, right = far.span[0] - 80, near.span[1]
         obstacles = [(figure, x) for figure, x, _ in herd.obstacles if left < x < right]
         is_seen = (herd.places.x > left) & (herd.members != followed)
         order = np.lexsort((-herd.places.x, herd.places.down_for < 0))
@@ -60,6 +64,10 @@ class HerdStage:
             draw_obstacles(self._rows[row], course, obstacles)
             lanes = order[(is_seen & (herd.rows == row))[order]]
             self._draw_row(self._rows[row], lanes.tolist(), follow)
+        for label, x, colour, hint in goals:
+            foot, top = near.at(x - SLANT, FLOOR + 24), near.at(x - SLANT, FLOOR - 110)
+            canvas.line([foot, top], front.ink, 2)
+            canvas.hint(canvas.tag(label, top, theme.WHITE, colour, "topleft"), hint)
         draw_obstacles(front, course, obstacles)
         self._draw_followed(moment)
         self._stage.finish(front, moment)
@@ -120,20 +128,21 @@ class HerdStage:
             field.put(pose, theme.WHITE, left + across, bottom + down, theme.WHITE)
         field.put(pose, colour, left, bottom, field.outline)
 
-    def _draw_goals(self) -> None:
+    def _goals(self) -> Iterator[tuple[str, float, theme.Colour, str]]:
+        """Those in sight, each with its x and a hint."""
         record, finish = self._generation.record, self._generation.report.settings.frames
         goals = [(finish, "finish", theme.GREEN, "The end of the course.")]
         if 0 < record < finish:
             goals.append((record, "record", theme.VERMILION, "The furthest that any dino has run."))
-        canvas, course, front, back = self._canvas, self._course, self._rows[0], self._rows[-1]
+        course, (left, right) = self._course, self._rows[0].span
         for frame, label, colour, hint in goals:
-            x = course["dino_x"] + 44 + (frame - course["frame"]) * np.floor(course["speed"])
-            if not back.span[0] < x < back.span[1] - 70:
-                continue
-            foot, top = back.at(x + SLANT / 2, FLOOR - 8), back.at(x + SLANT / 2, FLOOR - 110)
-            canvas.line([front.at(x - SLANT, FLOOR + 24), foot], colour, 3)
-            canvas.line([foot, top], front.ink, 2)
-            canvas.hint(canvas.tag(label, top, theme.WHITE, colour, "topleft"), hint)
+            x = (
+                course["dino_x"]
+                + DINO_WIDTH
+                + (frame - course["frame"]) * np.floor(course["speed"])
+            )
+            if left < x < right - 120:
+                yield label, x, colour, hint
 
 
 def _fallen(

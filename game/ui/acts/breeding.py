@@ -18,6 +18,10 @@ from game.ui.timing import phase
 from game.ui.words import counted, listed, obstacle
 
 FANNING, EXPLAINED = (0.04, 0.34), 0.42  # shares of the act
+HINT = (
+    "Under each parent stand its children, in their family's colour. A green dot marks the parent "
+    "itself, living on. A white line leads to the child that is examined below."
+)
 CELL = (22, 27)  # the room for one child
 NOBODY = -1  # the parent of children who have none
 
@@ -87,6 +91,7 @@ class BreedingAct(Act):
         body = canvas.panel(
             top, f"Parents, and their children: generation {new.number}", "click any child"
         )
+        canvas.hint(top, HINT)
         feet, spots = podium.places(body, heads), dict[int, Point]()
         for head in heads:
             nest = FRect(0, body.top + podium.FEET + 18, body.width / len(heads), 0)

@@ -60,7 +60,7 @@ class DrillsAct(Act):
                 f"Of these, {crashes} replay the crashes of earlier winners, so that their "
                 "mistakes get bred out."
                 if crashes
-                else "One course can be luck, and drills show what a brain can do in other situations."
+                else "One course can be luck, so drills try each brain in other situations."
             )
             return f"Every dino now takes {counted(count, 'drill')}, tests of four seconds. {why}"
         own = report.settings.fitness and measure(report.settings)

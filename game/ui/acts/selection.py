@@ -20,6 +20,10 @@ from game.world.unfolding import score
 
 SORTING, STEPPING_OUT = (0.06, 0.28), (0.36, 0.54)  # shares of the act
 MAKING_ROOM = (0.3, 0.42)
+HINT = (
+    "Each bar is a dino, as tall as its fitness. The chosen step out, with their fitness and how "
+    "many children they have. A green dot marks an elite, which also lives on unchanged."
+)
 RULES = {
     "truncation": "Only the fittest become parents, each with an equal chance of every child.",
     "top-two": "Only the best two become parents.",
@@ -103,6 +107,7 @@ class SelectionAct(Act):
         return next((each for each in self.generation.milestones if each.champion), None)
 
     def _panel(self, canvas: Canvas, rect: FRect, out: float, shown: int) -> FRect:
+        canvas.hint(rect, HINT)
         if out < 1 or not shown:
             return canvas.panel(rect, "The line-up")
         count = len(self.brood.chosen)

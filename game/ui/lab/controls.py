@@ -56,7 +56,7 @@ def time_controls(session: Session, step: Callable[[], None]) -> list[Group]:
     ]
 
 
-def act_controls(session: Session) -> Group:
+def act_controls(session: Session) -> list[Control]:
     return [
         Control((str(number),), f"Show the act: {act.title.lower()}", partial(session.show, act))
         for number, act in enumerate(session.acts, 1)

@@ -45,9 +45,9 @@ def _paint(canvas: Canvas, rect: FRect, counts: NDArray[np.intp]) -> None:
     canvas.hint(rect, HINT)
     canvas.legend(legend, MISTAKES)
     totals = counts.sum(axis=1)
-    room = int(body.height // 20)
-    shown = np.argsort(-totals, kind="stable")[: min(room, np.count_nonzero(totals))].tolist()
-    pitch, most = body.height / room, max(totals.max(), 1)
+    rows = int(body.height // 20)
+    shown = np.argsort(-totals, kind="stable")[: min(rows, np.count_nonzero(totals))].tolist()
+    pitch, most = body.height / rows, max(totals.max(), 1)
     for number, (shape, row) in enumerate((SHAPES[at], counts[at].tolist()) for at in shown):
         y, total = body.top + (number + 0.5) * pitch, sum(row)
         canvas.text(shape.name, (body.left, y))

@@ -1,5 +1,6 @@
 """The laboratory: each generation in four acts, beside the story of the run so far."""
 
+import time
 from collections.abc import Callable
 from functools import partial
 
@@ -58,9 +59,9 @@ class Evolution(Scene):
         self.session, self.stage = Session(runs[-1], speed), Stage(sensors=True)
         self.lap: VictoryLap | None = None
         self.open_panels = set(PANELS)
-        self._seconds = 0.0
-        settings = self.session.settings
+        settings, start = self.session.settings, time.monotonic()
         warm_up(settings.policy(runs[-1].trainer.progress.strategy["population"][0], 0))
+        self._seconds = time.monotonic() - start  # so that an introduction goes on, unbroken
 
     @property
     def is_waiting(self) -> bool:
@@ -107,7 +108,7 @@ class Evolution(Scene):
     def draw(self, canvas: Canvas, area: FRect) -> None:
         session, act = self.session, self.session.act
         if not (self.lap or act):
-            draw_waiting(canvas, area, self._seconds, introduces=True)
+            draw_waiting(canvas, area, self._seconds, introduces=len(self._runs) == 1)
             return
         bar, area = take_top(area, BAR_HEIGHT, 4)
         draw_act_bar(canvas, bar, session, STORY_WIDTH)

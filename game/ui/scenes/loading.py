@@ -11,7 +11,7 @@ from game.ui.panels.introduction import draw_introduction
 from game.ui.shell import Scene, Shell
 from game.ui.sprites import put_sprite
 
-PATIENT_SECONDS = 1.0
+PATIENT_SECONDS = 2.0
 
 
 class Loading(Scene):
