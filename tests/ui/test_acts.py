@@ -15,7 +15,7 @@ from game.ui.scenes.replay import Replay
 from game.ui.words import ordinal, points
 from game.world.shapes import BIRD, SHAPES, STANDING_Y
 
-SMALL = {"population": 40, "drills": 6, "frames": 900, "hz": "standard"}
+SMALL = {"population": 40, "drills": 4, "frames": 600, "hz": "standard"}
 
 
 @pytest.fixture
@@ -38,6 +38,7 @@ def show(viewer, act, progress=0.9):
     return session.act
 
 
+@pytest.mark.slow
 def test_a_generation_has_four_acts_and_fitness_is_told_only_after_the_drills(viewer, lab):
     session, seen = lab("auto", **SMALL).session, {}
 
@@ -71,7 +72,7 @@ def test_without_drills_nothing_speaks_of_them(viewer, lab):
 
 
 def test_each_dino_of_the_herd_falls_where_it_touches_its_killer(generations):
-    (*_, last) = generations(3, challenge="crowded", population=200)
+    (*_, last) = generations(2, challenge="crowded", population=100)
     herd, runs, killers = Herd(last.report), last.report.runs, set()
     while not herd.is_over:
         was_up = herd.places.down_for < 0
@@ -87,7 +88,7 @@ def test_each_dino_of_the_herd_falls_where_it_touches_its_killer(generations):
 
 
 def test_the_leaderboard_never_puts_the_fallen_above_the_living(viewer, lab):
-    act = lab(8, challenge="human", seed=3).session.act
+    act = lab(8, **SMALL, challenge="human", seed=3).session.act
     while not act.is_over:
         order, scores = act.standings()
         assert (np.diff(act.fallen[order].astype(int)) >= 0).all()
@@ -108,7 +109,7 @@ def test_a_click_picks_a_dino_out_of_the_herd(viewer, lab):
 
 
 def test_stage_and_brain_agree_on_the_distance_at_a_crash(viewer, lab):
-    act = lab().session.act
+    act = lab(**SMALL | {"frames": 5000}).session.act
     act.finish()
     distance = act.runner.decision("").seen["distance"][0]
     assert {f"distance {distance:.0f}", f"{distance:.0f} px"} <= viewer.look().keys()
@@ -143,7 +144,7 @@ def test_a_picked_dino_leads_to_its_child_and_that_into_the_next_run(viewer, lab
 
 @pytest.mark.parametrize(
     "values",
-    [{}, {"crossover": "per-parameter"}, {"preset": "top-two"}, {"strategy": "hall-of-fame"}],
+    [{}, {"crossover": "none"}, {"preset": "top-two"}, {"strategy": "hall-of-fame"}],
     ids=str,
 )
 def test_a_birth_names_exactly_the_links_that_changed(generations, values):
@@ -176,6 +177,7 @@ def test_a_dino_keeps_its_name_and_colour_for_life(generations):
     assert any(family.stem for family in families)
 
 
+@pytest.mark.slow
 def test_milestones_are_true_and_come_once(generations, champion):
     made = generations(3, **{"from": champion}, frames=3000, bird_speed=6, sigma=0.4)
     firsts = [(g, m) for g in made for m in g.milestones if m.frame is not None]

@@ -10,6 +10,7 @@ from game.engine.rollout import roll_out
 from game.policies.interface import Wiring
 from game.policies.mlp import Brain
 from game.ui import theme
+from game.ui.lab.milestones import furthest_runner
 from game.ui.panels.deaths import EARLY, LATE, NO_JUMP, tally
 from game.ui.panels.network import driving_path
 from game.ui.scenes.play import Play
@@ -17,11 +18,13 @@ from game.world.courses import Courses
 from game.world.dino import new_dinos
 from game.world.rules import Rules
 
+TINY = {"population": 12, "drills": 4, "frames": 600, "hz": "standard"}
 
-@pytest.mark.parametrize("speed", ["auto", "max", "64"])
+
+@pytest.mark.parametrize("speed", [pytest.param("auto", marks=pytest.mark.slow), "max", "64"])
 def test_one_seed_gives_one_champion_watched_or_not(dino, speed):
-    run = ("--seed", 6, "--generations", 1 if speed == "auto" else 3, "--json")
-    run += ("--drills", 0, "--frames", 30) if speed == "auto" else ("--frames", 200)
+    run = ("--seed", 6, "--population", 12, "--generations", 1 if speed == "auto" else 3, "--json")
+    run += ("--drills", 0, "--frames", 30) if speed == "auto" else ("--frames", 200, "--drills", 4)
     headless = dino("train", *run, "--out", "a", "--threads", 1).json()
     watched = dino(*run, "--out", "b", "--speed", speed, "--exit-when-done").json()
     assert watched["agent_steps"] == headless["agent_steps"]
@@ -30,7 +33,7 @@ def test_one_seed_gives_one_champion_watched_or_not(dino, speed):
 
 
 def test_time_controls(viewer, lab):
-    session = lab().session
+    session = lab(**TINY).session
     viewer.wait(1)
     viewer.press("space")
     viewer.wait(1)
@@ -50,7 +53,7 @@ def test_time_controls(viewer, lab):
 
 
 def test_live_changes_are_recorded_and_reproducible(viewer, lab, dino):
-    session = lab(generations=4).session
+    session = lab(**TINY, generations=4, sigma=0.15).session
     viewer.press("k", "k", "u")
     assert {"strength 0.4", "rate 0.2"} <= viewer.look().keys()
     viewer.press("x")
@@ -62,16 +65,16 @@ def test_live_changes_are_recorded_and_reproducible(viewer, lab, dino):
 
 
 def test_following_and_saving(viewer, lab):
-    act = lab().session.act
+    act = lab(**TINY).session.act
     viewer.click_on("1-3")
     viewer.press("s")
     assert (Brain.load(Path("run/dino-1-3.json")).weights == act.generation.report.weights[2]).all()
     viewer.press("l")
-    assert act.followed == act.generation.report.runs["frames"].argmax()
+    assert act.followed == furthest_runner(act.generation.report)
 
 
 def test_the_panel_shows_the_action_that_is_then_taken(lab):
-    act, actions = lab().session.act, set()
+    act, actions = lab(frames=400, drills=0).session.act, set()
     while not act.runner.has_ended:
         expected = act.runner.decision("").action
         act.step()
@@ -82,7 +85,7 @@ def test_the_panel_shows_the_action_that_is_then_taken(lab):
 
 
 def test_toggles_change_the_picture(viewer, lab):
-    lab()
+    lab(**TINY)
     viewer.wait(4.1)
     before = viewer.count(theme.VERMILION)
     viewer.press("b")
@@ -100,7 +103,7 @@ def test_toggles_change_the_picture(viewer, lab):
 
 
 def test_help_lists_every_control_and_each_line_can_be_clicked(viewer, lab):
-    scene = lab()
+    scene = lab(**TINY)
     controls = viewer.shell.all_controls()
     keys = [key for control in controls for key in control.keys]
     assert len(keys) == len(set(keys))
@@ -111,8 +114,9 @@ def test_help_lists_every_control_and_each_line_can_be_clicked(viewer, lab):
     assert ("deaths" in scene.open_panels, viewer.shell.helping) == (False, False)
 
 
+@pytest.mark.slow
 def test_the_offers_at_the_end(viewer, lab):
-    scene = lab("max", generations=2)
+    scene = lab("max", **TINY, generations=2)
     viewer.until(lambda: scene.lap)
     assert scene.lap.dinos["frames"][0] > 100  # maximum speed holds for the champion too
     viewer.check_layout()

@@ -23,6 +23,7 @@ HINT = (
     "itself, living on. A white line leads to the child that is examined below."
 )
 CELL = (22, 27)  # the room for one child
+DOES = ("runs on", "jumps", "ducks")  # for each action
 NOBODY = -1  # the parent of children who have none
 
 
@@ -88,8 +89,15 @@ class BreedingAct(Act):
 
         couple = [int(rows[self.child]) for rows in (new.report.parents, new.report.mates)]
         heads = podium.on_show(self.brood.chosen, couple) if self.brood.has_parents else [NOBODY]
+        title, count = (
+            f"Parents, and their children: generation {new.number}",
+            len(self.brood.chosen),
+        )
+        if self.brood.has_parents and len(heads) < count:
+            title = f"{len(heads)} of the {count:,} parents, and their children"
+        is_mixed = new.report.mates.max() >= 0
         body = canvas.panel(
-            top, f"Parents, and their children: generation {new.number}", "click any child"
+            top, title, "each under its first parent; " * bool(is_mixed) + "click any child"
         )
         canvas.hint(top, HINT)
         feet, spots = podium.places(body, heads), dict[int, Point]()
@@ -97,8 +105,10 @@ class BreedingAct(Act):
             nest = FRect(0, body.top + podium.FEET + 18, body.width / len(heads), 0)
             nest.centerx, nest.height = feet[head][0], body.bottom - nest.top + 4
             spots |= self._nest(canvas, nest, head, feet[head])
-        for head, spot in feet.items():
-            self._draw_head(canvas, head, spot, head in couple)
+        for head, spot in sorted(feet.items(), key=lambda place: place[0] in couple):
+            self._draw_head(canvas, head, spot, head in couple, podium.size(len(heads)))
+        if len(heads) > podium.ROOMY_PLACES:  # smaller parents leave room for their names
+            self._name_parents(canvas, body, {one: feet[one] for one in couple if one in feet})
         for number, (child, spot) in enumerate(spots.items()):
             delay = 0.5 * (number * 0.618 % 1) * (FANNING[1] - FANNING[0])
             born = phase(self.progress, FANNING[0] + delay, sum(FANNING) / 2 + delay)
@@ -155,19 +165,28 @@ class BreedingAct(Act):
             for number, child in enumerate(shown)
         }
 
-    def _draw_head(self, canvas: Canvas, head: int, feet: Point, is_parent: bool) -> None:
+    def _draw_head(
+        self, canvas: Canvas, head: int, feet: Point, is_parent: bool, size: float
+    ) -> None:
         if head == NOBODY:
             if self.birth.sources:
                 place = put_sprite(canvas, "jump", theme.MUTED, feet, 1.9)
                 canvas.text("the centre", (place.right + 8, place.centery), colour=theme.MUTED)
             return
         if is_parent:
-            canvas.box(
-                FRect(feet[0] - 23, feet[1] - podium.FEET, 46, podium.FEET + 3), theme.HOVER, 6
-            )
-        place = put_sprite(canvas, "jump", self.generation.cast.colour(head), feet, 1.9)
+            plate = FRect(0, 0, 24 * size, 27 * size).move_to(midbottom=(feet[0], feet[1] + 3))
+            canvas.box(plate, theme.WHITE, 6)
+        place = put_sprite(canvas, "jump", self.generation.cast.colour(head), feet, size)
         children = counted(int(self.brood.children[head]), "child", "children")
         canvas.hint(place, f"{self.generation.cast.name(head)} has {children}.")
+
+    def _name_parents(self, canvas: Canvas, body: FRect, feet: dict[int, Point]) -> None:
+        free = body.left
+        for parent, (x, _) in sorted(feet.items(), key=lambda place: place[1]):
+            name = self.generation.cast.name(parent)
+            last = body.right - canvas.width_of(name) - 56 * (free == body.left and len(feet) > 1)
+            left = max(min(x - canvas.width_of(name) / 2, last), free)
+            free = canvas.text(name, (left, body.top + 6)).right + 8
 
     def _draw_child(self, canvas: Canvas, child: int, spot: Point, view: View) -> None:
         cast, is_copy = self.brood.new.cast, self.brood.is_copy[child]
@@ -183,9 +202,11 @@ class BreedingAct(Act):
             canvas.hint(cell, f"{cast.name(child)}{what}.")
 
     def _draw_descent(self, canvas: Canvas, spot: Point, parents: list[Point]) -> None:
-        for (x, y), colour in zip(parents, (theme.WHITE, theme.SKY), strict=False):
-            fork = y + 12
-            canvas.line([(x, y), (x, fork), (spot[0], fork), (spot[0], spot[1] - 20)], colour, 2)
+        for x, y in parents:
+            fork = y + 11
+            canvas.line(
+                [(x, y), (x, fork), (spot[0], fork), (spot[0], spot[1] - 20)], theme.WHITE, 2
+            )
 
     def _describe(self, birth: Birth) -> str:
         name, parent = self.brood.new.cast.name(self.child), birth.sources[0][0]
@@ -200,9 +221,12 @@ class BreedingAct(Act):
             changes.append(f"it gained {' and '.join(news)}")
         if birth.lost_links:
             changes.append(f"it lost {counted(birth.lost_links, 'link')}")
-        shape, share = greatest_difference(birth)
+        shape, before, after, share = greatest_difference(birth)
         effect = f"On the ground it still decides just as {parent} does."
         if share:
             amount = f"{share:.0%}" if share >= 0.01 else "under 1%"
-            effect = f"Before {obstacle(shape)} it now decides differently in {amount} of cases."
+            effect = (
+                f"Facing {obstacle(shape)}, it {DOES[after]} where {parent} {DOES[before]}, "
+                f"in {amount} of cases."
+            )
         return f"Dino {name} is a child of {kin}: {listed(changes)}. {effect}"

@@ -4,7 +4,7 @@ from pygame import FRect
 
 from game.ui.canvas import Point
 
-MOST_PLACES = 20
+MOST_PLACES, ROOMY_PLACES = 40, 20
 FEET = 52  # below the top of the picture
 
 
@@ -17,10 +17,15 @@ def places(rect: FRect, members: list[int]) -> dict[int, Point]:
     }
 
 
-def on_show(chosen: list[int], wanted: list[int]) -> list[int]:
+def on_show(chosen: list[int], wanted: list[int], room: int = MOST_PLACES) -> list[int]:
     """The fittest of the `chosen`, of whom the last give way to any that are `wanted`."""
-    extra = [one for one in chosen[MOST_PLACES - len(wanted) :] if one in wanted]
-    return [one for one in chosen if one not in extra][: MOST_PLACES - len(extra)] + extra
+    extra = [one for one in chosen[room - len(wanted) :] if one in wanted]
+    return [one for one in chosen if one not in extra][: room - len(extra)] + extra
+
+
+def size(count: int) -> float:
+    """Of a dot of each sprite, when so many stand in the row."""
+    return 1.9 if count <= ROOMY_PLACES else 1.35
 
 
 def between(start: Point, end: Point, share: float, hop: float = 0) -> Point:

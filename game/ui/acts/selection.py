@@ -15,7 +15,7 @@ from game.ui.panels.deaths import draw_deaths
 from game.ui.panels.line_up import LineUp
 from game.ui.sprites import put_sprite
 from game.ui.timing import phase
-from game.ui.words import counted, ordinal, points
+from game.ui.words import counted, ordinal, points, rounded
 from game.world.unfolding import score
 
 SORTING, STEPPING_OUT = (0.06, 0.28), (0.36, 0.54)  # shares of the act
@@ -25,7 +25,7 @@ HINT = (
     "many children they have. A green dot marks an elite, which also lives on unchanged."
 )
 RULES = {
-    "truncation": "Only the fittest become parents, each with an equal chance of every child.",
+    "truncation": "Only the fittest become parents, drawn by lot for each child.",
     "top-two": "Only the best two become parents.",
     "tournament": "Each parent is the fittest of a few drawn at random.",
     "proportional": "The fitter a dino, the greater its chance to be a parent.",
@@ -79,7 +79,9 @@ class SelectionAct(Act):
 
         brood, cast = self.brood, self.generation.cast
         lined_up, out = phase(self.progress, *SORTING), phase(self.progress, *STEPPING_OUT)
-        shown = podium.on_show(brood.chosen, [self.followed])
+        has_long_figures = bool(self.generation.report.settings.fitness)
+        room = podium.ROOMY_PLACES if has_long_figures else podium.MOST_PLACES
+        shown = podium.on_show(brood.chosen, [self.followed], room)
         stage, line = take_top(self._panel(canvas, top, out, len(shown)), 92, 0)
         line = line.union(line.move(0, -stage.height * (1 - phase(self.progress, *MAKING_ROOM))))
         line_up = LineUp(canvas, line, self.generation)
@@ -100,7 +102,9 @@ class SelectionAct(Act):
                 canvas.hint(card, self._fate(member))
                 self._draw_figures(canvas, card, member)
             spot = podium.between(line_up.spot(member), feet, out, 20)
-            put_sprite(canvas, "jump", cast.colour(member), spot, 1 + 0.9 * out)
+            put_sprite(
+                canvas, "jump", cast.colour(member), spot, 1 + (podium.size(len(shown)) - 1) * out
+            )
 
     @property
     def _crowning(self) -> Milestone | None:
@@ -120,13 +124,14 @@ class SelectionAct(Act):
         return body
 
     def _draw_figures(self, canvas: Canvas, card: FRect, member: int) -> None:
-        fitness = points(self.generation.report.fitness[member])
-        canvas.text(fitness, (card.centerx, card.top + 63), 13, theme.YELLOW, "center")
+        is_roomy, fitness = card.width > 40, self.generation.report.fitness[member]
+        text = points(fitness) if is_roomy else rounded(fitness)
+        canvas.text(text, (card.centerx, card.top + 63), 13, theme.YELLOW, "center")
         if self.brood.has_parents:
-            text = f"\N{MULTIPLICATION SIGN}{self.brood.children[member]}"
-            canvas.text(text, (card.centerx, card.top + 81), anchor="center")
+            text = "\N{MULTIPLICATION SIGN}" * is_roomy + rounded(self.brood.children[member])
+            canvas.text(text, (card.centerx, card.top + 81), 13, anchor="center")
         if self.brood.lives_on[member]:
-            canvas.circle((card.centerx - 13, card.top + 11), 4, theme.PASS)
+            canvas.circle((card.centerx - 13 * is_roomy, card.top + 9), 4, theme.PASS)
 
     def _draw_bracket(
         self, canvas: Canvas, line_up: LineUp, stage: FRect, shown: list[int]

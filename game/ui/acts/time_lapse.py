@@ -27,7 +27,7 @@ class TimeLapse(Act):
     @property
     def caption(self) -> str:
         if news := self._news:
-            return news.sentence
+            return f"Time-lapse. In generation {news.generation}: {news.sentence}"
         return (
             "Time-lapse: each generation runs, drills and breeds as before. None has yet beaten "
             f"the champion from generation {self.generation.report.summary.champion_generation}."

@@ -14,7 +14,7 @@ from game.ui.lab.generation import Generation
 class Change(Enum):
     KEPT = "unchanged"
     MUTATED = "mutated"
-    FROM_MATE = "from the mate"
+    FROM_MATE = "from mate"
     NEW = "new"
 
 

@@ -17,15 +17,19 @@ class DrillFilms:
         self.member, self._drills = member, generation.report.drills
         self._policy = generation.report.policy(member)
         self._films: dict[int, Rollout] = {}
+        self._cruxes: dict[int, int] = {}
 
     def at(self, drill: int, share: float) -> tuple[Rollout, int]:
-        """A film, and its frame when `share` of the drill's time has passed."""
+        """A film, and its frame when `share` of the time has passed. A pass ends on its crux."""
         length = int(self._drills.lengths[drill])
         if drill not in self._films:
             course = self._drills.courses[drill : drill + 1]
             keys = self._policy.start(course).keys(length)
             self._films[drill] = roll_out(new_dinos(1), course.copy(), keys)
-        return self._films[drill], min(int(share * length), len(self._films[drill]) - 1)
+        film = self._films[drill]
+        if share >= 1 and self._drills.passes[self.member, drill]:
+            return film, self._crux(drill, film)
+        return film, min(int(share * length), len(film) - 1)
 
     def verdict(self, drill: int, share: float) -> bool | None:
         """Whether it passed, once that can be seen."""
@@ -42,14 +46,24 @@ class DrillFilms:
             return f"hits {obstacle(int(dino['killer']))}"
         return "fails, for it got stuck after a fast fall and could not have jumped"
 
+    def _crux(self, drill: int, film: Rollout) -> int:
+        """When the dino is level with the obstacle that the drill leads up to."""
+        if drill not in self._cruxes:
+            goal = self._drills.drills["frame"][drill] - self._drills.courses.state["frame"][drill]
+            is_far = np.abs(film.frames["distance"] - 10) > film.frames["speed"] / 2 + 1
+            self._cruxes[drill] = int(
+                (np.abs(np.arange(len(film)) - goal) + len(film) * is_far).argmin()
+            )
+        return self._cruxes[drill]
+
 
 def origin(generation: Generation, drill: int) -> str:
     source = int(generation.report.drills.drills["generation"][drill])
     if not source:
         return "Four seconds cut from a random course."
     who = f"the best of generation {source}"
-    if source in generation.fittest:
-        who = f"{generation.fittest[source]}, {who},"
+    if source in generation.contenders:
+        who = f"{generation.contenders[source]}, {who},"
     return f"This is where {who} crashed on a fresh course."
 
 

@@ -21,7 +21,7 @@ class Generation:
     cast: Cast
     milestones: list[Milestone]
     record: int  # the most frames that any dino had survived before
-    fittest: Mapping[int, str]  # the name of each generation's, whose crashes became drills
+    contenders: Mapping[int, str]  # the name of each generation's, whose crashes became drills
 
     @property
     def number(self) -> int:
@@ -47,7 +47,7 @@ class Chronicler:
     def __init__(self, run: Run) -> None:
         self._run, self._lineage, self._record = run, Lineage(), 0
         self._milestones = Milestones(run.trainer.progress, run.trainer.best())
-        self._fittest: dict[int, str] = {}
+        self._contenders: dict[int, str] = {}
         self._is_resumed = run.trainer.progress.generation > 0
 
     def step(self) -> Generation:
@@ -55,8 +55,8 @@ class Chronicler:
         cast = self._lineage.add(report)
         if not self._is_resumed:
             self._record = max(record, int(report.runs["frames"].max()))
-        self._fittest[report.summary.generation] = cast.name(int(report.fitness.argmax()))
-        return Generation(report, cast, self._milestones.of(report, cast), record, self._fittest)
+        self._contenders[report.summary.generation] = cast.name(report.contender)
+        return Generation(report, cast, self._milestones.of(report, cast), record, self._contenders)
 
 
 class Story:

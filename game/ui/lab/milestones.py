@@ -63,8 +63,8 @@ class Milestones:
 
     def _is_reigning(self, report: Report) -> bool:
         """An elite may beat its own record, which is no news."""
-        fittest = report.weights[report.fitness.argmax()]
-        return self._champion is not None and np.array_equal(self._champion.weights, fittest)
+        contender = report.weights[report.contender]
+        return self._champion is not None and np.array_equal(self._champion.weights, contender)
 
     def _feats(self, report: Report) -> Iterator[tuple[str, int, int]]:
         runs, furthest = report.runs, furthest_runner(report)
@@ -82,7 +82,7 @@ class Milestones:
             yield FINISH, furthest, int(runs["frames"][furthest])
 
     def _crowning(self, report: Report, cast: Cast) -> Milestone:
-        member, summary = int(report.fitness.argmax()), report.summary
+        member, summary = report.contender, report.summary
         name, title, fixed, gain = cast.name(member), "First champion", None, ""
         if old := self._champion:
             drills, title = report.drills, "New champion"
@@ -92,8 +92,8 @@ class Milestones:
                 fixed = int(np.bincount(killers).argmax())
                 title = f"Better at {obstacle(fixed)}"
                 gain = (
-                    f" It passes {counted(len(killers), 'drill')} in which the old one crashes, "
-                    f"{'most often ' * (len(set(killers)) > 1)}into {obstacle(fixed)}."
+                    f" It passes {counted(len(killers), 'drill')} in which the old one crashes"
+                    f"{', most often' * (len(set(killers)) > 1)} into {obstacle(fixed)}."
                 )
         sentence = f"Dino {name} is the {'new' if old else 'first'} champion: it "
         claim = summary.champion_claim

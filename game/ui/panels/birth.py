@@ -2,7 +2,9 @@
 
 from functools import lru_cache
 from itertools import accumulate
+from typing import NamedTuple
 
+import numpy as np
 from pygame import FRect
 
 from game.ui import theme
@@ -42,23 +44,39 @@ def draw_changed_maps(canvas: Canvas, rect: FRect, birth: Birth, name: str) -> N
     canvas.still(rect, (birth, name), lambda: _paint_maps(canvas, rect, birth, name))
 
 
+class Difference(NamedTuple):
+    """The commonest way in which a child's map differs from its parent's."""
+
+    shape: int
+    before: int  # an action
+    after: int
+    share: float  # of the map
+
+
 @lru_cache(maxsize=4)
-def greatest_difference(birth: Birth) -> tuple[int, float]:
-    """The shape at which the child's map differs most from its parent's, and by what share."""
-    shares = [0.0] * len(SHAPES)
+def greatest_difference(birth: Birth) -> Difference:
+    shares = np.zeros((len(SHAPES), len(ACTIONS), len(ACTIONS)))
     for shape in range(len(SHAPES)) if birth.sources else ():
         pair = birth.child, birth.sources[0][1]
-        child, parent = (maps.actions_map(Decision.facing(one, shape)) for one in pair)
-        shares[shape] = float((child != parent).mean())
-    return shares.index(max(shares)), max(shares)
+        after, before = (maps.actions_map(Decision.facing(one, shape), birth.child) for one in pair)
+        changes = (len(ACTIONS) * before + after)[before != after]
+        shares[shape].flat = np.bincount(changes, minlength=shares[shape].size) / after.size
+    shape, old, new = map(int, np.unravel_index(shares.argmax(), shares.shape))
+    return Difference(shape, old, new, float(shares.max()))
 
 
 def _paint_links(canvas: Canvas, rect: FRect, birth: Birth, name: str) -> None:
     legend, body = take_bottom(canvas.panel(rect, f"The links of {name}'s brain"), 16, 4)
     canvas.hint(rect, LINKS_HINT)
+    words = {Change.KEPT: "from parent"} if len(birth.sources) > 1 else {}
     counts = {change: birth.count(change) for change in reversed(COLOURS)}
     canvas.legend(
-        legend, [(f"{n:,} {kind.value}", COLOURS[kind]) for kind, n in counts.items() if n][:3]
+        legend,
+        [
+            (f"{n:,} {words.get(kind, kind.value)}", COLOURS[kind])
+            for kind, n in counts.items()
+            if n
+        ][:3],
     )
     if (wiring := birth.child.wiring) is None:
         return
@@ -88,9 +106,9 @@ def _paint_links(canvas: Canvas, rect: FRect, birth: Birth, name: str) -> None:
 
 
 def _paint_maps(canvas: Canvas, rect: FRect, birth: Birth, name: str) -> None:
-    shape = greatest_difference(birth)[0]
+    shape = greatest_difference(birth).shape
     legend, body = take_bottom(
-        canvas.panel(rect, f"What each does before {obstacle(shape)}"), 16, 4
+        canvas.panel(rect, f"What each does, facing {obstacle(shape)}"), 16, 4
     )
     has_memory = bool(birth.child.spec.memory_size)
     canvas.hint(rect, MAPS_HINT + " Each is shown with an empty memory." * has_memory)
@@ -108,7 +126,7 @@ def _paint_maps(canvas: Canvas, rect: FRect, birth: Birth, name: str) -> None:
         body.width - maps.AXIS_WIDTH,
         body.height - 18 - maps.AXIS_HEIGHT,
     )
-    grids = [maps.actions_map(Decision.facing(policy, shape)) for _, policy in brains]
+    grids = [maps.actions_map(Decision.facing(policy, shape), birth.child) for _, policy in brains]
     for (label, _), grid, plot in zip(brains, grids, columns(area, [1] * len(brains)), strict=True):
         canvas.text(label, (plot.left, plot.top - 11))
         maps.draw_plot(canvas, plot, grid, grids[0] if grid is grids[-1] else None)

@@ -26,7 +26,7 @@ def draw_champions(canvas: Canvas, rect: FRect, milestones: Sequence[Milestone])
 
 def _paint(canvas: Canvas, rect: FRect, champions: list[Milestone]) -> None:
     shape = next((each.fixed for each in champions[::-1] if each.fixed is not None), 0)
-    body = canvas.panel(rect, f"What the champions do before {obstacle(shape)}")
+    body = canvas.panel(rect, f"What the champions do, facing {obstacle(shape)}")
     canvas.legend(FRect(body.right - 180, rect.top + 10, 180, 20), maps.LEGEND)
     area = FRect(
         body.left + maps.AXIS_WIDTH,

@@ -52,9 +52,15 @@ def draw_decision_map(canvas: Canvas, rect: FRect, decision: Decision) -> None:
     canvas.circle((label.left - 9, legend.centery), 5, theme.WHITE, 2)
 
 
-def actions_map(decision: Decision) -> NDArray[np.intp]:
-    """The action at each distance, from the nearest, and each speed, from the fastest."""
-    return _map(decision.policy, *_held(decision))
+def actions_map(decision: Decision, like: Policy | None = None) -> NDArray[np.intp]:
+    """The action at each distance, from the nearest, and each speed, from the fastest.
+
+    A large network gets a coarser map. It is as fine as that of the policy that it is `like`.
+    """
+    wiring = (like or decision.policy).wiring
+    links = max(len(wiring.weights), 1) if wiring else 1
+    across = int(min(_FINEST, (3 * _MULTIPLIES / links) ** 0.5))
+    return _map(decision.policy, *_held(decision), across)
 
 
 def draw_plot(
@@ -64,7 +70,7 @@ def draw_plot(
     pixels, colours = canvas.pixels(plot), np.array(theme.ACTION_COLOURS, np.uint8)
     image = pygame.surfarray.make_surface(colours[actions])
     canvas.surface.blit(pygame.transform.scale(image, pixels.size), pixels)
-    if before is not None and before.shape == actions.shape:
+    if before is not None:
         differs = pygame.surfarray.make_surface((actions != before).astype(np.uint8))
         differs.set_colorkey(0)
         inside = pygame.mask.from_surface(pygame.transform.scale(differs, pixels.size))
@@ -118,12 +124,9 @@ def _held(decision: Decision) -> tuple[tuple[tuple[Sensor, float], ...], bytes]:
 
 
 @lru_cache(maxsize=256)
-def _map(policy: Policy, held: tuple[tuple[Sensor, float], ...], memory: bytes) -> NDArray[np.intp]:
-    across = (
-        int(min(_FINEST, (3 * _MULTIPLIES / max(len(policy.weights), 1)) ** 0.5))
-        if policy.wiring
-        else _FINEST
-    )
+def _map(
+    policy: Policy, held: tuple[tuple[Sensor, float], ...], memory: bytes, across: int
+) -> NDArray[np.intp]:
     distance = _centres(NEAREST, FARTHEST, across)[:, None]
     speed = _centres(policy.rules.top_speed, policy.rules.start_speed, max(across // 3, 1))
     varied = dict(zip(_VARIED, (distance, speed, time_to_contact(distance, speed)), strict=True))

@@ -21,7 +21,7 @@ class DrillStage:
 
     def __init__(self, canvas: Canvas, rect: FRect) -> None:
         self._canvas, self._is_small = canvas, rect.height < 110
-        self._dot = fitting_dot(2 * canvas.scale * min(rect.height / 125, rect.width / 210, 1.6))
+        self._dot = fitting_dot(2 * canvas.scale * min(rect.height / 140, rect.width / 210, 1.6))
         self._field, self._footroom = Field(canvas, rect, 0), max(rect.height * 0.06, 4)
 
     def draw(
@@ -43,7 +43,7 @@ class DrillStage:
         obstacles = zip(course["figure"].tolist(), course["x"].tolist(), strict=True)
         draw_obstacles(field, course, [one for one in obstacles if -130 < one[1] < right])
         # A stage too low for the whole jump keeps the dino in view at its top edge.
-        bottom = max(float(dino["y"]) + DINO_HEIGHT, FLOOR - (floor - rect.top) / field.zoom + 24)
+        bottom = max(float(dino["y"]) + DINO_HEIGHT, FLOOR - (floor - rect.top) / field.zoom + 40)
         canvas.surface.blit(
             *field.picture(pose_of(course, dino), colour, dino_x, bottom, field.outline)
         )

@@ -31,7 +31,12 @@ SENSOR_HINTS = {
     "height": "How tall the next obstacle is.",
     "clearance": "The room under the next obstacle. Only birds have any.",
     "speed": "How fast the game is running.",
-    "altitude": "How high the dino is above the ground.",
+    "y": "How high the dino is above the ground.",
+    "v": "How fast the dino is rising.",
+    "time_to_contact": "How soon the next obstacle reaches the dino.",
+    "next_distance": "How far ahead the obstacle after the next one is.",
+    "recent_jumps": "How much it has lately chosen to jump. Those keys may be still on their way.",
+    "recent_ducks": "How much it has lately chosen to duck. Those keys may be still on their way.",
 }
 
 
