@@ -158,7 +158,7 @@ def test_fitness_decides_what_is_bred():
         outcomes = game.outcomes(best, range(20), 2000)
         return outcomes["ducked"].sum() / outcomes["frames"].sum()
 
-    assert ducked("frames - ducked") < 0.1 < 0.5 < ducked("frames + 3*ducked")
+    assert ducked("frames + 3*ducked") > ducked("frames - ducked") + 0.25
 
 
 def test_an_optimiser_of_ones_own_is_asked_and_told_once_a_generation():

@@ -12,6 +12,7 @@ from brain.tracing import COMPARISONS, Traced
 from game.world.clocks import clock_tape, refresh_rate
 from game.world.dino import CEILING_Y, CUT_VELOCITY, DUCKING_UNIT, GRAVITY, JUMPING_UNIT
 from game.world.lookahead import time_to_contact
+from game.world.reaction import RECENT_FIELDS
 from game.world.rules import Rules
 from game.world.sensors import sense
 from game.world.shapes import FIELD_WIDTH, FLOOR, SHAPES, STANDARD_X, STANDING_Y
@@ -88,6 +89,7 @@ def _dino_fields(screens: tuple[int, ...], rules: Rules) -> dict[str, Any]:
     fall = math.sqrt(1 + 2 * GRAVITY * (STANDING_Y - top)) + rounding
     stuck = rounding * DUCKING_UNIT / JUMPING_UNIT  # it gains speed until that makes a pixel
     return {
+        **dict.fromkeys(RECENT_FIELDS, Interval(0, 1)),
         "y": Interval(top, STANDING_Y),
         "v": Interval(-take_off, max(fall, 1.1 * stuck) + 2 * GRAVITY * longest),
     }

@@ -20,7 +20,8 @@ def step_all(
     is_real: NDArray[np.bool_],
     tape: NDArray[np.float64],
     draws: NDArray[np.float64],
-    noisy_inputs: int,  # and these three are `Extras`
+    further: bool,  # and these four are `Extras`
+    noisy_inputs: int,
     late: bool,
     observed: bool,
     sensor: int,
@@ -32,7 +33,7 @@ def step_all(
 ) -> None:
     """Hold `actions` for `frames` frames, and then sense. A dino that was done begins anew."""
     beginnings = Beginnings(dino, blanks, is_real, tape, draws)
-    extras = Extras(True, noisy_inputs, late, observed)
+    extras = Extras(further, noisy_inputs, late, observed)
     for number in range(len(blocks) - 1):
         block = blocks[number]
         first = number * len(block.actions)

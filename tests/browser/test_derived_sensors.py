@@ -35,6 +35,7 @@ def test_in_the_real_game(browser, dino, run):
     assert max(each["frames"] for each in runs) > 1000
 
 
+@pytest.mark.slow
 def test_as_an_onnx_model(dino, run):
     onnx = pytest.importorskip("onnx")
     dino("export", run, "--out", "ours.onnx")

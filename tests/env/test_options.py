@@ -56,9 +56,9 @@ def test_info_and_the_trace_tell_what_outcomes_does(weak_file, dino):
 
 
 def test_a_derived_sensor_is_observed_as_a_policy_senses_it():
-    options, given = {"derive": [GAP, "near = 0.1 / gap"], **LATE}, []
-    game.evaluate(lambda x: given.append(x[0]) or [0], [3], 5000, **options)
-    steps = episode(gymnasium.make(NAME, **options), lambda _: 0, 3)
+    options, given = {"derive": [GAP, "near = recent_ducks / gap"], **LATE}, []
+    game.evaluate(lambda x: given.append(x[0]) or [2], [3], 5000, **options)
+    steps = episode(gymnasium.make(NAME, **options), lambda _: 2, 3)
     assert_array_equal([step[0] for step in steps[:-1]], given[1:])
 
 
@@ -98,6 +98,7 @@ def test_observations_keep_within_their_bounds(options, champion):
     assert (rows.max(axis=0) <= space.high).all()
 
 
+@pytest.mark.slow
 def test_the_default_bounds_are_tight(champion):
     env = gymnasium.make_vec(NAME, 8)
     seen = [env.reset(seed=0)[0]]
