@@ -14,9 +14,10 @@ for fitness, meant in REWARDS.items():
     outcomes = game.outcomes(best, range(100), FRAMES)
     frames, jumps = outcomes["frames"].mean(), outcomes["jumps"].mean()
     print(f'"{fitness}" meant: {meant}')
-    print(f"    It lasts {frames:.0f} of {FRAMES} frames, and jumps {jumps:.0f} times.")
+    print(
+        f"    It lasts {frames:.0f} of {FRAMES} frames, with {60 * jumps / frames:.1f} jumps a second."
+    )
 
-# The second dino trembles on the spot. It has found that Duck ends a jump at once, so it collects
-# as many jumps before the first cactus as the first dino does in its whole life.
+# The second dino jumps at nothing, because a needless jump pays as well as a needed one.
 # The third runs into the first cactus on purpose. An obstacle comes about every 70 frames, so a
 # jump costs 100 points and earns about 70: the best life is the shortest. Try 20 in place of 100.

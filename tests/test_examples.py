@@ -18,7 +18,7 @@ SLOW = {
     "cma_es.py": r"CMA-ES survives (100|[4-9]\d)% of unseen",
     "neat_python.py": r"neat-python survives (100|[5-9]\d)% of unseen",
     "pyribs_map.py": r"\d{3} ways to play, of which \d{2,} survive",
-    "reward_gone_wrong.py": r"(?s)lasts \d{4} .* \d{3} of .* \d{2,} times.* jumps 0 times",
+    "reward_gone_wrong.py": r"(?s)lasts \d{4} .* 0\.\d jumps.* [1-9]\d*\.\d jumps.* 0\.0 jumps",
 }
 NEEDS_PYTORCH = {"ppo.py"}
 
