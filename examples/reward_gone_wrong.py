@@ -12,11 +12,10 @@ REWARDS = {
 for fitness, meant in REWARDS.items():
     best = game.train(seed=1, fitness=fitness, hz="standard", generations=15).best
     outcomes = game.outcomes(best, range(100), FRAMES)
-    frames, jumps = outcomes["frames"].mean(), outcomes["jumps"].mean()
+    frames = outcomes["frames"].mean()
+    rate = 60 * outcomes["jumps"].mean() / frames
     print(f'"{fitness}" meant: {meant}')
-    print(
-        f"    It lasts {frames:.0f} of {FRAMES} frames, with {60 * jumps / frames:.1f} jumps a second."
-    )
+    print(f"    It lasts {frames:.0f} of {FRAMES} frames, with {rate:.1f} jumps a second.")
 
 # The second dino jumps at nothing, because a needless jump pays as well as a needed one.
 # The third runs into the first cactus on purpose. An obstacle comes about every 70 frames, so a
