@@ -17,7 +17,8 @@ TRACK = (230, 208, 164), (56, 57, 84)
 
 def draw(field: Field, course: Record) -> None:
     canvas, travelled = field.canvas, course["ground"]
-    canvas.box(field.rect, field.sky)
+    sky_height = field.at(0, HORIZON)[1] - field.rect.top
+    canvas.box(FRect(field.rect.topleft, (field.rect.width, sky_height + 1)), field.sky)
     if field.darkness:
         starlight = field.tint(field.sky, (235, 238, 210))
         for x, (height, _, _) in _scatter(field, "stars", 31, course["frame"] * 0.05):

@@ -11,6 +11,7 @@ from game.policies.interface import Wiring
 from game.policies.mlp import Brain
 from game.ui import theme
 from game.ui.lab.milestones import furthest_runner
+from game.ui.lab.session import LEAD
 from game.ui.panels.deaths import EARLY, LATE, NO_JUMP, tally
 from game.ui.panels.network import driving_path
 from game.ui.scenes.play import Play
@@ -146,3 +147,13 @@ def test_the_path_follows_the_strongest_pushes():
     weights = [1, 0.5, 0.1, 9, 9, 9, 0, 0, -1, -2, 5, 5]
     wiring = Wiring((3, 2, 3), *map(np.array, (sources, targets, weights, range(8), [False] * 12)))
     assert driving_path(wiring, np.ones(8), 1) == [(3, 6), (0, 3), (1, 3)]
+
+
+def test_the_trainer_does_not_run_away_from_a_covered_scene(lab):
+    session = lab("max", **TINY | {"drills": 0, "frames": 10}, generations=1000).session
+    trainer = session.run.trainer
+    deadline = time.monotonic() + 30
+    while trainer.progress.generation <= session.generation + LEAD and time.monotonic() < deadline:
+        time.sleep(0.01)
+    time.sleep(0.2)
+    assert trainer.progress.generation == session.generation + 1 + LEAD
