@@ -30,7 +30,7 @@ class TimeLapse(Act):
             return f"Time-lapse. In generation {news.generation}: {news.sentence}"
         return (
             "Time-lapse: each generation runs, drills and breeds as before. None has yet beaten "
-            f"the champion from generation {self.generation.report.summary.champion_generation}."
+            f"the champion of generation {self._story.crowned_in(self.generation.report.summary)}."
         )
 
     def advance(self, seconds: float, speed: float | None) -> None:

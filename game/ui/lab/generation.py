@@ -68,6 +68,12 @@ class Story:
         self.censuses: dict[int, dict[Family, int]] = {}
         self.seeds: dict[int, int] = {}  # of each generation's course
 
+    def crowned_in(self, summary: Summary) -> int:
+        """When the champion of that time first won. Its record may be from a later try."""
+        won = [each.generation for each in self.milestones if each.champion]
+        earlier = [number for number in won if number <= summary.generation]
+        return max(earlier, default=summary.champion_generation)
+
     def add(self, generation: Generation) -> None:
         number, census = generation.number, generation.cast.census
         self.history.append(generation.report.summary)

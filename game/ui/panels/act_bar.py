@@ -58,7 +58,7 @@ def _draw_champion(canvas: Canvas, rect: FRect, session: Session) -> None:
     if last.champion_fitness is not None:
         record = f"mean fitness {points(last.champion_fitness)}"
     canvas.text(
-        f"Champion, from generation {last.champion_generation}",
+        f"Champion, from generation {session.story.crowned_in(last)}",
         (x, rect.top + 8),
         colour=theme.MUTED,
     )
