@@ -163,7 +163,7 @@ def test_leaving_a_run_loses_nothing_and_the_library_resumes_it(user):
 def test_two_runs_are_compared_on_one_seed_and_then_on_ten(user):
     user.workshop.new_run.set_up(SMALL | {"population": 4})
     user.click("Compare", "Mutation")
-    user.click("0.15", nth=1)
+    user.click("0.1", nth=1)
     assert user.reads("The two sides are the same")
     user.click("0", nth=1)
     user.check_layout()
@@ -172,7 +172,8 @@ def test_two_runs_are_compared_on_one_seed_and_then_on_ten(user):
     pair = user.workshop.compare.view.pair
     user.viewer.until(lambda: pair.is_over, tick=0.1)
     a, b = pair.simulations
-    assert [len(np.unique(side.weights, axis=0)) < 4 for side in (a, b)] == [False, True]
+    assert [draft.settings.sigma for draft in pair.drafts] == [0.1, 0]
+    assert (a.weights != b.weights).any()
     assert a.courses.state["seed"] == b.courses.state["seed"]
     exam = game.report(game.load("runs/mutation 0"), courses=100)
     assert user.reads(f"Score {exam['score']['mean']:,.0f}")
@@ -331,6 +332,6 @@ def test_its_world_can_be_changed(user):
         user.drag((x + 80, y), (2000, y))
     user.viewer.wait(0.1)
     course = sandbox.simulation.courses.state[0]
-    assert (course["speed"], course["noise"]) == (20, 0.3)
-    game_now = {"start_speed": 20, "top_speed": 20, "noise": 0.3}
+    assert (course["speed"], course["noise"]) == (20, 0.1)
+    game_now = {"start_speed": 20, "top_speed": 20, "noise": 0.1}
     assert survival(user) == game.report(game.load(), courses=200, **game_now)["survival"] < 0.5

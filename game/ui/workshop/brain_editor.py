@@ -6,6 +6,7 @@ from functools import partial
 from pygame import FRect
 
 from game.evaluation.sandbox import Pokes
+from game.policies.interface import Wiring
 from game.ui import theme
 from game.ui.canvas import Point, columns, take_bottom
 from game.ui.decision import Decision
@@ -13,7 +14,7 @@ from game.ui.panels.network import draw_network
 from game.ui.workshop.diagram import Diagram
 from game.ui.workshop.widgets import CHIP, Drag, Widgets
 
-DRAG_FOR_GREATEST = 100  # how far the mouse goes to add the brain's greatest weight
+DRAG_FOR_GREATEST = 100  # how far the mouse goes to add the `_greatest` weight
 
 
 class BrainEditor:
@@ -25,7 +26,7 @@ class BrainEditor:
     def draw(
         self, widgets: Widgets, rect: FRect, pokes: Pokes, decision: Decision
     ) -> tuple[int, str] | None:
-        """Returns the unit under the mouse, and its name."""
+        """Returns the unit under the mouse, unless that is a sensor, and its name."""
         canvas, wiring = widgets.canvas, pokes.original.wiring
         if wiring is None:
             draw_network(canvas, rect, decision)
@@ -59,7 +60,9 @@ class BrainEditor:
                 switch = partial(self._change, off=pokes.off ^ {unit})
                 widgets.clickable(diagram.place_of(unit), switch)
         self._draw_weight(widgets, footer, diagram, pokes, self.link if near is None else near)
-        return None if pointed is None else (pointed, diagram.name_of(pointed))
+        if pointed is None or pointed < len(diagram.labels):
+            return None
+        return pointed, diagram.name_of(pointed)
 
     def _draw_weight(
         self, widgets: Widgets, rect: FRect, diagram: Diagram, pokes: Pokes, link: int | None
@@ -70,7 +73,7 @@ class BrainEditor:
             canvas.text(text, rect.midleft, colour=theme.MUTED, room=rect.width)
             return
         ends = (diagram.name_of(int(units[link])) for units in (wiring.sources, wiring.targets))
-        weight, most = pokes.weights.get(link, wiring.weights[link]), 2 * _greatest(diagram)
+        weight, most = pokes.weights.get(link, wiring.weights[link]), 2 * _greatest(wiring, link)
         label, slider, reading = columns(rect, [140, rect.width - 266, 118], 4)
         canvas.text(" to ".join(ends), label.midleft, room=label.width)
         widgets.slider(slider, weight, (-most, most), 0.01, partial(self._set, pokes, link))
@@ -82,12 +85,13 @@ class BrainEditor:
         if link is None:
             return None
         weight = pokes.weights.get(link, float(diagram.wiring.weights[link]))
-        gain = _greatest(diagram) / DRAG_FOR_GREATEST
+        gain = _greatest(diagram.wiring, link) / DRAG_FOR_GREATEST
         return lambda point: self._set(pokes, link, weight + gain * (start[1] - point[1]))
 
     def _set(self, pokes: Pokes, link: int, weight: float) -> None:
         self._change(weights=pokes.weights | {link: weight})
 
 
-def _greatest(diagram: Diagram) -> float:
-    return float(abs(diagram.wiring.weights).max(initial=0.5))
+def _greatest(wiring: Wiring, link: int) -> float:
+    """Among the links into the same unit."""
+    return float(abs(wiring.weights[wiring.targets == wiring.targets[link]]).max(initial=0.5))

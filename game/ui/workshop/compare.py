@@ -25,7 +25,7 @@ RIVALS: dict[str, Values] = {
     "population": {"population": 20},
     "hidden": {"hidden": ()},
     "sensors": {"sensors": ("distance",)},
-    "sigma": {"sigma": 0.01},
+    "sigma": {"sigma": 0},
     "drills": {"drills": 0},
     "strategy": {"strategy": "es", "recurrent": None},
     "challenge": {"challenge": "fog"},

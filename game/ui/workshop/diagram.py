@@ -112,16 +112,19 @@ def draw_diagram(canvas: Canvas, rect: FRect, policy: Policy) -> None:
         canvas.paragraph(f"It is no network. Its sensors: {labels}.", rect, colour=theme.MUTED)
 
 
-def _strong(wiring: Wiring) -> float:
-    """The size of weight that is drawn fully bright. A few huge ones must not dim the rest."""
-    sizes = np.sort(abs(wiring.weights))
-    return max(float(sizes[len(sizes) * 97 // 100]) if len(sizes) else 0, 1e-9)
+@lru_cache(maxsize=4)
+def _greatest(wiring: Wiring) -> NDArray[np.float64]:
+    """For each link, the greatest weight into the same column. Layers differ much in scale."""
+    column = np.repeat(np.arange(len(wiring.columns)), wiring.columns)[wiring.targets]
+    sizes = np.full(len(wiring.columns), 1e-9)
+    np.maximum.at(sizes, column, abs(wiring.weights))
+    return sizes[column]
 
 
 @lru_cache(maxsize=4)
 def _strongest(wiring: Wiring) -> NDArray[np.intp]:
     """The links that are drawn, weakest first."""
-    return np.argsort(abs(wiring.weights))[-MOST_LINKS:]
+    return np.argsort(abs(wiring.weights) / _greatest(wiring))[-MOST_LINKS:]
 
 
 @lru_cache(maxsize=2)
@@ -130,10 +133,10 @@ def _links(
 ) -> Surface:
     image, links = Surface(size), _strongest(wiring)
     image.fill(theme.PANEL)
-    places, greatest = np.frombuffer(spots).reshape(-1, 2), _strong(wiring)
+    places, greatest = np.frombuffer(spots).reshape(-1, 2), _greatest(wiring)
     for link, weight in zip(links, np.frombuffer(weights).tolist(), strict=True):
         if weight:
-            strength = min(abs(weight) / greatest, 1)
+            strength = min(abs(weight) / greatest[link], 1)
             hue = theme.POSITIVE if weight > 0 else theme.NEGATIVE
             colour = theme.mix(theme.PANEL, hue, 0.2 + 0.7 * strength)
             start, end = places[[wiring.sources[link], wiring.targets[link]]].tolist()

@@ -42,7 +42,7 @@ class Field:
 
     def typed(self, draft: Draft) -> str:
         """What its text box shows: a value that no option stands for, or any formula."""
-        value = draft.values.get(self.name, "")
+        value = draft.values.get(self.name, getattr(draft.settings, self.name) or "")
         if self.name == "derive":
             return "; ".join(draft.values.get("derive", draft.settings.derive))
         is_option = any(option.on for option in self.options(draft))
@@ -62,7 +62,7 @@ class Field:
                 )
             return ", ".join(more + fewer) or "the same sensors"
         chosen = [option.label for option in self.options(draft) if option.on]
-        return f"{self.label.lower()} {chosen[0] if chosen else self.typed(draft) or 'its own'}"
+        return f"{self.label.lower()} {chosen[0] if chosen else self.typed(draft)}"
 
 
 def _among(name: str, choices: Mapping[str, Any]) -> Callable[[Draft], list[Option]]:
@@ -105,6 +105,12 @@ _SENSOR_HINTS = {
     "altitude": "How high above the ground the dino is.",
     "vertical_velocity": "How fast the dino rises or falls.",
     "time_to_contact": "The seconds until the next obstacle reaches the dino.",
+    "recent_jumps": "How much it has chosen to jump just now, before a slow key has come down.",
+    "recent_ducks": "How much it has chosen to duck just now, before a slow key has come down.",
+    **{
+        f"next_{name}": f"The {name} of the obstacle after the next."
+        for name in ("distance", "width", "height", "clearance")
+    },
 }
 
 
@@ -115,7 +121,7 @@ def _sensors(draft: Draft) -> list[Option]:
             sensor.label,
             {"sensors": tuple(each for each in SENSORS if (each in now) != (each == name))},
             name in now,
-            f"{_SENSOR_HINTS.get(name, 'Of the obstacle after the next.')} In a formula: {name}",
+            f"{_SENSOR_HINTS.get(name, '')} In a formula: {name}".strip(),
         )
         for name, sensor in SENSORS.items()
     ]
@@ -214,7 +220,7 @@ FIELDS = {
             "sigma",
             "Mutation",
             "How far a child's weights stray from its parent's.",
-            _numbers("sigma", 0, 0.01, 0.05, 0.15, 0.5, 1, 3),
+            _numbers("sigma", 0, 0.01, 0.03, 0.1, 0.3, 1, 3),
             "or a number",
             _number,
         ),

@@ -6,8 +6,6 @@ from concurrent.futures import Future
 from contextlib import ExitStack, closing
 from threading import Event
 
-import numpy as np
-
 from game.engine.simulation import Simulation
 from game.evaluation.survival import Evaluation
 from game.sweeps.comparison import SEEDS, Repeats, examined, repeated
@@ -33,6 +31,8 @@ class Pair:
         self._unseen: deque[tuple[Report, ...]] = deque()
         self.generation = 0  # on show
         self.simulations: list[Simulation] = []
+        self._lengths: list[int] = []  # to the last crash of each, or the finish
+        self._frame = 0
         self.is_hurrying = self.is_repeating = False
         self.repeats: Repeats | None = None
         self.seeds_done, self.error = 0, ""
@@ -43,10 +43,7 @@ class Pair:
 
     @property
     def is_playing(self) -> bool:
-        return any(
-            simulation.living and simulation.courses.state["frame"][0] < draft.settings.frames
-            for simulation, draft in zip(self.simulations, self.drafts, strict=False)
-        )
+        return self._frame < max(self._lengths, default=0)
 
     @property
     def is_over(self) -> bool:
@@ -88,16 +85,16 @@ class Pair:
                 self._show(self.generation + 1)
 
     def _play(self, frames: int) -> None:
-        for simulation, draft in zip(self.simulations, self.drafts, strict=True):
-            left = draft.settings.frames - int(simulation.courses.state["frame"][0])
-            for part in np.diff([*range(0, min(frames, left), 16), min(frames, left)]).tolist():
-                if simulation.living:  # in parts, so that the last crash stays in view
-                    simulation.advance(part)
+        for simulation, length in zip(self.simulations, self._lengths, strict=True):
+            if self._frame < length:
+                simulation.advance(min(frames, length - self._frame))
+        self._frame += frames
 
     def _show(self, generation: int) -> None:
         *_, reports = [self._unseen.popleft() for _ in range(generation - self.generation)]
         self.simulations = [r.settings.spec.start(r.weights, r.course) for r in reports]
-        self.generation, self._seconds, self._lingered = generation, 0.0, 0.0
+        self._lengths = [int((r.runs["frames"] + r.runs["crashed"]).max()) for r in reports]
+        self.generation, self._frame, self._seconds, self._lingered = generation, 0, 0.0, 0.0
 
     def _train(self) -> None:
         with ExitStack() as stack:

@@ -111,10 +111,10 @@ class PairView:
             return "It could not go on", pair.error
         if pair.has_verdict and repeats:
             points, often = f"{abs(repeats.lead):,.0f} points", percent(repeats.chance)
-            gap = f"Luck alone makes a gap of {points} or more {often} of the time"
+            gap = f"Luck alone would make this gap of {points}"
             if repeats.winner is None:
-                return "No clear winner", f"{gap}, so this may be luck."
-            return f"{SIDES[repeats.winner]} does better", f"{gap}, so the setting matters."
+                return "No clear winner", f"{gap} {often} of the time. It proves nothing."
+            return f"{SIDES[repeats.winner]} does better", f"{gap} only {often} of the time."
         if pair.is_repeating:
             return f"Seed {pair.seeds_done + 1} of {SEEDS}", "Wait for all ten before you conclude."
         return f"On seed {pair.drafts[0].settings.seed}", "One seed proves little: it may be luck."

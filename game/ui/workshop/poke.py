@@ -33,7 +33,7 @@ from game.ui.workshop.widgets import CHIP, SPACE, Choice, Widgets
 from game.world.shapes import BIRD, SHAPES, SMALL_CACTUS
 
 OBSTACLES = (0, 3, 5, 6, 7, 8)  # of SHAPES
-THICKEST_FOG = 0.3
+THICKEST_FOG = 0.1
 LOW_BIRD_Y = SHAPES[6].y
 
 
@@ -156,12 +156,12 @@ class Poke(Page):
         speed, fog = float(course["speed"]), float(course["noise"])
         rows = [
             ("speed", f"{speed:.1f}", speed, SPEEDS, 0.5, "Chrome's game rises from 6 to 13."),
-            ("fog", f"{fog:.2f}", fog, (0, THICKEST_FOG), 0.01, "Fog makes every sensor jitter."),
+            ("fog", f"{fog:.3f}", fog, (0, THICKEST_FOG), 0.005, "Fog makes every sensor jitter."),
         ]
         for row, (name, shown, value, span, step, hint) in zip(
             take_top(dials, dials.height / 2, 0), rows, strict=True
         ):
-            label, slider, reading = columns(row, [52, row.width - 96, 36], 4)
+            label, slider, reading = columns(row, [52, row.width - 104, 44], 4)
             canvas.text(name.title(), label.midleft, theme.NORMAL)
             widgets.slider(slider, value, span, step, partial(self._slide, name))
             ink = theme.MUTED if getattr(sandbox.pokes, name) is None else theme.YELLOW
