@@ -92,7 +92,7 @@ class PairView:
             strip, body = take_bottom(body, BUTTON, 0)
             _draw_seeds(canvas, strip.inflate(0, -8), repeats)
         hurry = None if pair.is_hurrying or pair.is_over else setter(pair, "is_hurrying", True)
-        choices = Choice("Skip to the end", hurry), Choice("Compare another", self._leave)
+        choices = Choice("Compare another", self._leave), Choice("Skip to the end", hurry)
         for place, choice in zip(columns(buttons, [1, 1], SPACE), choices, strict=True):
             widgets.button(place, choice)
         for side, last in enumerate(pair.seen[-1] if pair.seen else ()):
