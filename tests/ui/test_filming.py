@@ -88,6 +88,7 @@ def test_no_picture_is_taken_while_a_scene_waits():
     assert [picture[0, 0, 0] for picture in pictures] == [0, 3, 6]
 
 
+@pytest.mark.slow
 def test_a_filmed_run_ends_by_itself_with_the_champion_of_an_unwatched_one(dino):
     film = "--record", "a.mp4", "--size", "360p", "--fps", 2, "--speed", 30
     filmed = dino("watch", *QUICK, "--generations", 2, *film, "--json")

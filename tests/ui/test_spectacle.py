@@ -13,6 +13,7 @@ def result(champion, mutants):
     return hold_tournament(pupils, rounds=4, left_out=["notes.txt is not a brain"])
 
 
+@pytest.mark.slow
 def test_an_untouched_show_names_everyone_and_ends_on_the_podium(viewer, result):
     scene = viewer.open(Spectacle(viewer.shell, result))
     assert {entrant.name for entrant in result.ranking} | {

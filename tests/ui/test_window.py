@@ -35,6 +35,7 @@ def eventually(condition):
 
 
 @needs_x
+@pytest.mark.slow
 def test_a_real_window_draws_takes_keys_and_closes_cleanly(program, display):
     environment = os.environ | {"DISPLAY": display, "SDL_VIDEODRIVER": "x11"}
 
