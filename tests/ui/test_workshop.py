@@ -216,6 +216,7 @@ def test_the_library_replays_races_evaluates_exports_and_saves(user, weak_file, 
     user.viewer.press("return")
     user.settle()
     user.find("Zoë")
+    assert user.workshop.library.brains.listing.chosen == Path("brains/Zoë.json").resolve()
     user.click("champion", "Save as")
     user.type("Zoë")
     user.click("Save")

@@ -17,6 +17,8 @@ from game.ui.workshop.figures import Chart, draw_sparkline, draw_survival, perce
 from game.ui.workshop.jobs import USERS_ERRORS, Latest
 from game.ui.workshop.shelf import Listing, draw_date
 from game.ui.workshop.widgets import BUTTON, ERROR, SPACE, Choice, Widgets
+from game.world.challenges import CHALLENGES
+from game.world.rules import CHROME
 
 RESCAN_SECONDS, EXAMS_AT_ONCE = 2, 3
 _HEADINGS = {"Name": 0, "Fitness": 80, "Survival": 62, "Date": 92}
@@ -41,6 +43,9 @@ class BrainsShelf(Page):
 
     def update(self, seconds: float) -> None:
         self._seconds += seconds
+        if path := self._desk.just_saved:
+            self._desk.just_saved = None
+            self.listing.reveal(path)
         moment = self._desk.changes, self._seconds // RESCAN_SECONDS
         self._found.ask(moment, self._desk.library.scan)
 
@@ -64,10 +69,12 @@ class BrainsShelf(Page):
         for index, cells in self.listing.rows(widgets, rect, [entry.path for entry in entries]):
             entry, (name, curve, survival, date) = entries[index], cells
             is_watched = self._desk.watched.is_watching(entry.path)
-            room = name.width - 84 * is_watched
+            notes = ["on show"] * is_watched + _own_game(entry)
+            note = ", ".join(notes) if canvas.width_of(", ".join(notes)) < name.width / 2 else ""
+            room = name.width - canvas.width_of(note) - 10
             written = canvas.text(entry.name, name.midleft, theme.NORMAL, room=room)
-            if is_watched:
-                canvas.text("on show", (written.right + 10, name.centery), colour=theme.YELLOW)
+            if note:
+                canvas.text(note, (written.right + 10, name.centery), colour=theme.YELLOW)
             if entry.is_run:
                 draw_sparkline(canvas, curve.inflate(-8, -16), _best(entry), theme.YELLOW)
             if exam := self._exam(entry):
@@ -149,6 +156,13 @@ def _best(entry: Entry) -> list[float]:
     return [row.best_fitness for row in entry.history]
 
 
+def _own_game(entry: Entry) -> list[str]:
+    """Its survival is measured there, and so is not to be compared with that in Chrome's game."""
+    rules = entry.policy.rules
+    names = [name for name, known in CHALLENGES.items() if known == rules]
+    return [] if rules == CHROME else names or ["own rules"]
+
+
 def _facts(entry: Entry) -> str:
     origin, facts = entry.policy.origin, [] if entry.is_run else [entry.policy.kind]
     if entry.is_run:
@@ -156,5 +170,5 @@ def _facts(entry: Entry) -> str:
         facts += ["mastered"] * entry.history[-1].mastered
     facts += [str(origin["method"])] if "method" in origin else []
     facts += [f"{name} {origin[name]}" for name in ("population", "seed") if name in origin]
-    facts += [str(entry.policy.rules)] * bool(entry.policy.rules.changes())
+    facts += [str(entry.policy.rules)] * bool(_own_game(entry))
     return ", ".join(facts)

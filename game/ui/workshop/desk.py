@@ -5,6 +5,7 @@ from abc import abstractmethod
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, field
+from pathlib import Path
 from threading import Event
 from typing import Any
 
@@ -63,6 +64,7 @@ class Desk:
         self.naming: Naming | None = None
         self.notice: tuple[str, str] | None = None  # a title and a text
         self.stops: list[Event] = []  # each ends some long work
+        self.just_saved: Path | None = None  # for the library to turn to
         self.changes = 0  # to the library's files
 
     def do(
@@ -91,8 +93,8 @@ class Desk:
             self.shell.pop()
 
     def save(self, naming: Naming) -> None:
-        def saved(path: object) -> None:
-            self.naming = None
+        def saved(path: Path) -> None:
+            self.naming, self.just_saved = None, path.resolve()
             self.shell.say(f"Saved as {path}. It is in the library.")
 
         def failed(message: str) -> None:

@@ -14,7 +14,7 @@ from game.world.dino import ACTIONS
 from game.world.sensors import definition
 
 MOST_LINKS = 500  # the strongest are drawn
-REACH = 5  # how near the mouse must be to a link
+REACH = 10  # how near the mouse must be to a link
 _LABELS_RIGHT = 58
 
 
