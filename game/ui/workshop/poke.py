@@ -79,8 +79,8 @@ class Poke(Page):
             )
         ]
         if runs and runs[-1].trainer.progress.champion:
-            take = partial(self._take_file, "this run's best", runs[-1].folder)
-            is_on = self.name == "this run's best"
+            folder = runs[-1].folder
+            take, is_on = partial(self._take_file, folder.name, folder), self.name == folder.name
             others.append(Control(("t",), "Poke the best of this run", take, "This run", is_on))
         return [
             [
