@@ -23,15 +23,26 @@ class TopTwo:
 
 @dataclass(frozen=True)
 class Truncation:
-    """Parents come evenly from the best `share` of the population, and at least the best two."""
+    """Parents come evenly from the best `share` of the population, and at least the best two.
+
+    With `within`, only the first fifth of those are sure of a place. The others have one if their
+    fitness falls short of the best by at most that share of it.
+    """
 
     share: float = 0.1
+    within: float | None = None
 
     def __post_init__(self) -> None:
         check_number("share", self.share, 0, 1)
+        if self.within is not None:
+            check_number("within", self.within)
 
     def __call__(self, fitness: Fitness, count: int, rng: Generator) -> Indices:
-        return rng.choice(ranking(fitness)[: max(2, round(self.share * len(fitness)))], (count, 2))
+        places = round(self.share * len(fitness))
+        if self.within is not None:
+            near = int((fitness >= fitness.max() - self.within * abs(fitness.max())).sum())
+            places = min(max(near, places // 5), places)
+        return rng.choice(ranking(fitness)[: max(2, places)], (count, 2))
 
 
 @dataclass(frozen=True)

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from brain.errors import check_count
 from game.engine.block import LANES
+from game.engine.frame import COUNTED, MEASURED, UNOBSERVED
 from game.engine.kernel import Weights
 from game.engine.simulation import Simulation
 from game.engine.spec import Spec
@@ -20,7 +21,7 @@ from game.world.courses import Courses
 from game.world.dino import DINO
 from game.world.lanes import Records
 
-UNOBSERVED = ("frames", "crashed", "distance", "speed", "killer")  # known without `observe`
+ENDING = ("frames", "crashed", "distance", "speed", "killer")  # known without `observe`
 _STEPS_A_CALL = 1 << 25  # between calls Ctrl-C is heard
 _COURSES_A_CHUNK = 4096  # each chunk plays on a copy of its courses
 _STEPS_A_THREAD = 1 << 20  # less is not worth starting one for
@@ -32,7 +33,7 @@ def run_batch(
     courses: Courses,
     frames: int | NDArray[np.int64],
     threads: int | None = None,
-    fields: Sequence[str] | None = UNOBSERVED,
+    fields: Sequence[str] | None = ENDING,
 ) -> Records:
     """The final `fields`, or with None all, of a new dino for each row of `weights` and course.
 
@@ -49,7 +50,7 @@ def run_batch(
         return results
     chunks = list(_chunks(len(weights), len(courses), threads, one_length=np.ndim(frames) == 0))
     chunks.reverse()
-    observed = not set(fields) <= set(UNOBSERVED)
+    observed = MEASURED if "margin" in fields else COUNTED if {*fields} - {*ENDING} else UNOBSERVED
 
     def work(stop: Event) -> None:
         while not stop.is_set():
@@ -83,7 +84,7 @@ def _parts(count: int, parts: int, multiple: int = 1) -> list[slice]:
     return [slice(start, start + size) for start in range(0, count, size)]
 
 
-def _play(simulation: Simulation, frames: int, observed: bool, stop: Event) -> None:
+def _play(simulation: Simulation, frames: int, observed: int, stop: Event) -> None:
     while frames and (living := simulation.living) and not stop.is_set():
         part = min(frames, max(512, _STEPS_A_CALL // max(living, LANES)))
         simulation.advance(part, observed)

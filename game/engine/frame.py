@@ -19,6 +19,9 @@ from game.world.reaction import RECENT_FIELDS, draw_lag, note_decision, react
 from game.world.rules import Rules
 from game.world.sensors import SENSORS, measured
 
+# How closely dinos are observed: not at all, by `game.world.dino.observe`, or for margins too.
+UNOBSERVED, COUNTED, MEASURED = range(3)
+
 
 class Extras(NamedTuple):
     """The parts of a frame that are left out unless they are needed."""
@@ -26,13 +29,13 @@ class Extras(NamedTuple):
     further: bool = True  # the second obstacle, the time to contact, and recent decisions
     noisy_inputs: int = 0
     late: bool = False  # a reaction time
-    observed: bool = True  # see `game.world.dino.observe`
+    observed: int = MEASURED
 
     @classmethod
-    def of(cls, sensors: tuple[str, ...], rules: Rules, observed: bool) -> Self:
+    def of(cls, sensors: tuple[str, ...], rules: Rules, observed: int) -> Self:
         read = measured(sensors)
         further = any(SENSORS[name].field in FURTHER_FIELDS | RECENT_FIELDS for name in read)
-        return cls(further, len(read) if rules.noise else 0, rules.delay > 0, observed)
+        return cls(further, len(read) if rules.noise else 0, rules.delay > 0, int(observed))
 
 
 @inlined
@@ -71,7 +74,7 @@ def move_dinos(block: Record, frames: Record, extras: Extras) -> bool:
     if extras.observed:
         for lane in range(lanes):
             observe(block.dinos, lane, first_dt if one_course else frames.dt[lane])
-        if not one_course or is_in_reach(frames.contact[0]):
+        if extras.observed == MEASURED and (not one_course or is_in_reach(frames.contact[0])):
             dinos = block.dinos
             for lane in range(lanes):
                 room = margin(

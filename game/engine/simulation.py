@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from game.engine.block import LANES, aligned, block_layout
 from game.engine.codegen import block_decider
-from game.engine.frame import Extras
+from game.engine.frame import MEASURED, Extras
 from game.engine.jit import WIDTH
 from game.engine.kernel import LONGEST_STRETCH, Weights, play_one_course, play_own_courses
 from game.world.courses import Courses
@@ -48,8 +48,10 @@ class Simulation:
         self.advance(frames, log=log)
         return log
 
-    def advance(self, frames: int, observed: bool = True, log: NDArray[np.uint8] = NO_LOG) -> None:
-        """It is faster if the dinos need not be `observed` (see `game.world.dino.observe`)."""
+    def advance(
+        self, frames: int, observed: int = MEASURED, log: NDArray[np.uint8] = NO_LOG
+    ) -> None:
+        """It is faster the less closely the dinos are `observed`."""
         spec, weights, courses = self.spec, self.weights, self.courses
         one_course, one_policy = len(courses) == 1, len(weights) == 1
         extras = Extras.of(spec.sensors, courses.rules, observed)

@@ -20,7 +20,7 @@ from game.engine.block import (
 )
 from game.engine.codegen import block_sensor
 from game.engine.episodes import play_frame, read_sensors
-from game.engine.frame import Extras
+from game.engine.frame import MEASURED, Extras
 from game.engine.kernel import SHORTEST_STRETCH
 from game.engine.simulation import NO_LOG, Simulation
 from game.engine.spec import Spec
@@ -38,7 +38,9 @@ class SteppedSimulation(Simulation):
         super().__init__(spec, np.empty((1, 0), np.float32), courses)
         self._decide = decide
 
-    def advance(self, frames: int, observed: bool = True, log: NDArray[np.uint8] = NO_LOG) -> None:
+    def advance(
+        self, frames: int, observed: int = MEASURED, log: NDArray[np.uint8] = NO_LOG
+    ) -> None:
         sensors, courses = self.spec.sensors, self.courses
         sensor, extras = block_sensor(sensors, LANES), Extras.of(sensors, courses.rules, observed)
         state = one_lane(self.dinos), self.memory, one_lane(courses.state)
@@ -71,7 +73,7 @@ def _step(
     further: bool,  # these four are `Extras`, which numba would be slower to take as a tuple
     noisy_inputs: int,
     late: bool,
-    observed: bool,
+    observed: int,
     log: NDArray[np.uint8],
     first: int,
     stretch: int,

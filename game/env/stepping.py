@@ -23,7 +23,7 @@ def step_all(
     further: bool,  # and these four are `Extras`
     noisy_inputs: int,
     late: bool,
-    observed: bool,
+    observed: int,
     sensor: int,
     actions: NDArray[np.int64],
     frames: int,

@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from brain.errors import InputError, check_finite
 from brain.files import PathLike, write_atomically
-from game.engine.batches import UNOBSERVED, run_batch
+from game.engine.batches import ENDING, run_batch
 from game.engine.block import Memory
 from game.engine.inputs import Inputs, decide
 from game.engine.kernel import Weights
@@ -95,7 +95,7 @@ class Policy:
         courses: Courses,
         frames: int,
         threads: int | None = None,
-        fields: Sequence[str] = UNOBSERVED,
+        fields: Sequence[str] = ENDING,
     ) -> Records:
         """The final `fields` of a new dino on each course."""
         dinos: Records = run_batch(self.spec, self.weights[None], courses, frames, threads, fields)[

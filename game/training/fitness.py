@@ -19,8 +19,8 @@ FitnessFunction = Callable[[NDArray[np.void]], ArrayLike]
 COURSE_WORTH = 4  # the whole course counts as so many drills
 # Passing is rarely in doubt for a good brain, so the room that it had to spare tells more.
 NEAR_MISS_COST, NEAR_PIXELS = 0.4, 7
-# A dino that holds Down all the time falls fast, and on a fast screen that can leave it stuck.
-DUCKING_COST = 0.2
+# Without these, many runs settle on holding Down, which gets a dino stuck, or on endless hopping.
+DUCKING_COST, FLYING_COST = 0.2, 0.3
 
 
 class Points(NamedTuple):
@@ -36,7 +36,8 @@ def survival_points(runs: Records, frames: int, drills: DrillResults) -> Points:
     """Out of 100 in all: for the share of the course's `frames` survived, and the drills passed."""
     unit, passes = 100 / (COURSE_WORTH + len(drills.drills)), drills.passes
     safety = 1 - NEAR_MISS_COST * np.exp(-drills.dinos["margin"] / NEAR_PIXELS)
-    thrift = 1 - DUCKING_COST * drills.dinos["frames_ducked"] / drills.lengths
+    ducked, flown = drills.dinos["frames_ducked"], drills.dinos["frames_airborne"]
+    thrift = 1 - (DUCKING_COST * ducked + FLYING_COST * flown) / drills.lengths
     earned = passes * safety * thrift * worths(passes)
     return Points(unit * COURSE_WORTH * runs["frames"] / frames, unit * earned)
 

@@ -13,7 +13,7 @@ from brain.tabular.table import best_value
 from game.engine.block import LANES, aligned, block_layout
 from game.engine.codegen import block_sensor
 from game.engine.episodes import Beginnings, begin_all, begin_next, play_frame, read_sensors
-from game.engine.frame import Extras
+from game.engine.frame import UNOBSERVED, Extras
 from game.policies.q_table import Axis, QTable, TableSpec, with_bin
 from game.training.validation import Validation, validate
 from game.world.challenges import screens
@@ -62,7 +62,7 @@ def rounds(
     beginnings = Beginnings.of(screens(hz, rules), rules)
     begin_all(blocks, rng.integers(2**64, size=LANES, dtype=np.uint64), beginnings)
     q, tries = np.zeros(3 * SPEC.parameter_count), np.zeros(3 * SPEC.parameter_count, np.int64)
-    sensor, extras = block_sensor(SPEC.sensors, LANES), Extras.of(SPEC.sensors, rules, False)
+    sensor, extras = block_sensor(SPEC.sensors, LANES), Extras.of(SPEC.sensors, rules, UNOBSERVED)
     last: Round | None = None
     while True:
         draws = rng.random((ROUND_STEPS // LANES, LANES), np.float32)

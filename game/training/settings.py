@@ -122,7 +122,7 @@ class Settings:
     crossover: str = _setting("per-parameter", "How the genetic strategy mixes them.")
     mutation: str = _setting("gaussian", "The genetic strategy's kind of noise.")
     elites: float = _setting(0.05, "The share that genetic and neat keep unchanged.")
-    sigma: float = _setting(0.1, f"Mutation strength. With neat the default is {NEAT_SIGMA}.")
+    sigma: float = _setting(0.12, f"Mutation strength. With neat the default is {NEAT_SIGMA}.")
     rate: float = _setting(0.3, "The share of a child's weights that mutate.")
     spread: float = _setting(0.8, "How much Gaussian strength varies between children.")
     restart: int = _setting(

@@ -7,7 +7,8 @@ from brain.evolution.strategy import Genes
 from game.training.settings import Settings
 
 _SELECTIONS: dict[str, evolution.Selection] = {
-    "truncation": evolution.Truncation(0.2),
+    # Few parents while some dinos stand out, and many once the best are much alike.
+    "truncation": evolution.Truncation(0.2, within=0.08),
     "top-two": evolution.TopTwo(),
     "tournament": evolution.Tournament(),
     "proportional": evolution.Proportional(),

@@ -5,7 +5,7 @@ from collections.abc import Callable
 import msgspec
 import numpy as np
 
-from game.engine.batches import UNOBSERVED
+from game.engine.batches import ENDING
 from game.evaluation.outcomes import OUTCOME_FIELDS
 from game.policies.interface import Policy
 from game.training.drills import DRILL
@@ -19,7 +19,7 @@ VALIDATION_FRAMES = 20_000
 MASTERY_COURSES = 2400
 FIRST_BATCH, LARGEST_BATCH = 64, 256
 # A lucky first batch must not crown a champion that better brains then cannot beat.
-CONFIRMING_COURSES, TELLING_CRASHES = 512, 4
+CONFIRMING_COURSES, TELLING_CRASHES = 768, 4
 MOST_NEW_DRILLS = 6
 
 
@@ -73,7 +73,7 @@ def validate(
     """Play growing batches of courses while it `goes_on`. Returns some crashes as drills."""
     seeds, chosen = course_seeds(seed, MASTERY_COURSES), screens(hz, policy.rules)
     runs, measures = [], []
-    fields, played = OUTCOME_FIELDS if measure else UNOBSERVED, 0
+    fields, played = OUTCOME_FIELDS if measure else ENDING, 0
     while True:
         batch = seeds[played : played + min(max(played, FIRST_BATCH), LARGEST_BATCH)]
         courses, played = Courses.from_seeds(batch, chosen, policy.rules), played + len(batch)

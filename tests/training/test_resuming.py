@@ -71,7 +71,7 @@ def test_with_no_brain_to_tell_a_version_1_champion_must_play_as_it_did(data):
 def test_an_edit_is_a_flag_and_an_empty_file_is_no_flag():
     for name in ("edited", "flagged", "emptied"):
         start(name)
-    edit("edited", "sigma = 0.1", "sigma = 0.5")
+    edit("edited", "sigma = 0.12", "sigma = 0.5")
     edit("edited", "generations = 4", "generations = 6")
     Path("emptied/settings.toml").write_text("")
     resume("edited")

@@ -50,7 +50,7 @@ def test_changes_hold_from_their_generation_on():
         Settings().changed(3, {"sigma": 0.5}).changed(3, {"rate": 1}).changed(7, {"sigma": 0.1})
     )
     in_force = [(settings.at(n).sigma, settings.at(n).rate) for n in (2, 3, 6, 7)]
-    assert in_force == [(0.1, 0.3), (0.5, 1), (0.5, 1), (0.1, 1)]
+    assert in_force == [(0.12, 0.3), (0.5, 1), (0.5, 1), (0.1, 1)]
     assert settings.changed(8, {"sigma": 0.1, "hidden": [8, 8]}) is settings
 
 

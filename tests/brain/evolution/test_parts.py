@@ -81,3 +81,11 @@ def test_the_hall_keeps_the_best_ever_and_bars_the_weak():
     strategy.tell(np.arange(50) / 10)
     assert (strategy.ask()[0] == 49).all()
     assert set(strategy.parents) == {0, 49}
+
+
+@pytest.mark.parametrize(("step", "parents"), [(0.001, 20), (1, 9), (50, 4)])
+def test_truncation_narrows_when_a_few_stand_out(step, parents):
+    fitness, rng = 100 - step * np.arange(100), np.random.default_rng(0)
+    assert np.unique(ev.Truncation(0.2, within=0.085)(fitness, 999, rng)).tolist() == [
+        *range(parents)
+    ]
