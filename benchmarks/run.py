@@ -1,4 +1,4 @@
-"""Run every benchmark, or those named, and print docs/performance.md.
+"""Run every benchmark, or those named, and bring their sections of docs/performance.md up to date.
 
 Each module's docstring is its title and method. Each runs in a process of its own.
 """
@@ -18,6 +18,7 @@ PARTS = (
     "peers",
     "neat_peer",
     "graphs",
+    "challenges",
     "scale",
     "window",
     "tournament",
@@ -31,38 +32,41 @@ PARTS = (
 PACKAGES = ("numba", "numpy", "scipy", "jax", "evosax", "neat-python", "gymnasium", "pymdptoolbox")
 
 
-def introduction():
+PAGE = Path(__file__).parents[1] / "docs/performance.md"
+
+
+def machine():
     cpu = Path("/proc/cpuinfo").read_text()
     model = re.search(r"model name\s*: (.*)", cpu)
     vectors = next((name for name in ("avx512f", "avx2") if name in cpu), "other vectors")
     cores, packages = len(os.sched_getaffinity(0)), ", ".join(f"{p} {version(p)}" for p in PACKAGES)
-    return f"""# Performance
+    hardware = f"{cores} cores of {model[1] if model else platform.machine()}, with {vectors}"
+    return f"Measured on {hardware}; Python {platform.python_version()}, {packages}."
 
-This page is the output of one command, which needs Linux and takes about 35 minutes. Name parts,
-as in `run.py kernel scale`, to run only those. A shared machine's speed drifts by 10% to 20% over
-minutes, and by up to two times between days, so every ratio comes from one run.
 
-```sh
-pip install ".[bench]" && xvfb-run -s "-screen 0 1600x900x24" python benchmarks/run.py
-```
+def method(part):
+    source = Path(__file__).with_name(f"{part}.py").read_text("utf-8")
+    return ast.get_docstring(ast.parse(source))
 
-- Hardware: {cores} cores of {model[1] if model else platform.machine()}, with {vectors}.
-- Software: Python {platform.python_version()}, {packages}."""
+
+def title(section):
+    return section.partition("\n")[0]
 
 
 def main(parts):
     if unknown := set(parts) - set(PARTS):
         sys.exit(f"unknown parts {sorted(unknown)}; choose from {', '.join(PARTS)}")
-    print(introduction())
-    failed = []
     for part in parts:
-        file = Path(__file__).with_name(f"{part}.py")
-        print(f"\n## {ast.get_docstring(ast.parse(file.read_text('utf-8')))}\n")
-        print("| Measure | Result | Target |\n|---|---|---|", flush=True)
-        if subprocess.run([sys.executable, file]).returncode:
-            print("| The rest of this part | did not run | |")
-            failed.append(part)
-    sys.exit(f"failed: {', '.join(failed)}" if failed else 0)
+        command = [sys.executable, Path(__file__).with_name(f"{part}.py")]
+        rows = subprocess.run(command, stdout=subprocess.PIPE, text=True, check=True).stdout
+        table = f"| Measure | Result | Target |\n|---|---|---|\n{rows}"
+        print(table, flush=True)
+        introduction, *stored = PAGE.read_text("utf-8").split("\n## ")
+        sections = {
+            title(each): each for each in (*stored, f"{method(part)}\n\n{table}\n{machine()}\n")
+        }
+        order = [name for name in map(title, map(method, PARTS)) if name in sections]
+        PAGE.write_text("\n## ".join([introduction, *map(sections.get, order)]), "utf-8")
 
 
 if __name__ == "__main__":

@@ -27,19 +27,24 @@ def naming(place: PathLike) -> Iterator[None]:
         raise InputError(f"{place}: {error}") from None
 
 
-def write_atomically(path: PathLike, data: bytes) -> None:
-    path = Path(path)
-    draft = path.parent / f".{uuid.uuid4().hex}.tmp"
+@contextmanager
+def drafting(path: PathLike) -> Iterator[Path]:
+    """A file to write, which takes the place of `path` only once it is whole."""
+    draft = Path(path).parent / f".{uuid.uuid4().hex}.tmp"
     try:
-        with draft.open("xb") as file:
-            file.write(data)
-            file.flush()
-            os.fsync(file.fileno())
+        yield draft
         draft.replace(path)
     except OSError as error:
-        raise type(error)(error.errno, error.strerror, str(path)) from None
+        raise OSError(error.errno, error.strerror, str(path)) from None
     finally:
         draft.unlink(missing_ok=True)
+
+
+def write_atomically(path: PathLike, data: bytes) -> None:
+    with drafting(path) as draft, draft.open("xb") as file:
+        file.write(data)
+        file.flush()
+        os.fsync(file.fileno())
 
 
 def write_unless_held(path: PathLike, data: bytes) -> bool:

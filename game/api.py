@@ -25,8 +25,9 @@ from game.training.history import history_rows
 from game.training.own import Own
 from game.training.progress_line import progress_line
 from game.training.run import open_run
-from game.training.settings import IN_PYTHON, overridden
+from game.training.settings import IN_PYTHON
 from game.training.settings_file import Options, read_config, with_home
+from game.training.shorthands import overridden
 from game.training.trainer import Trainer
 from game.world.challenges import Hz, changed_rules, screens
 from game.world.courses import Courses, check_seeds

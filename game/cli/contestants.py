@@ -1,12 +1,14 @@
 """What `dino play` and `dino replay` share: named policies."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from brain.errors import check_count
 from game.cli.paths import visible
-from game.policies.paths import BEST_FILE, policy_name
+from game.policies.paths import BEST_FILE, bundled_champion, policy_name
+from game.world.challenges import changed_rules
+from game.world.rules import CHROME
 
 if TYPE_CHECKING:
     from game.policies.interface import Policy
@@ -31,15 +33,18 @@ def brains_in(folder: Path) -> list[Path]:
     ] or [folder]
 
 
-def named_policies(paths: Sequence[Path | None], sensors: str | None = None) -> dict[str, "Policy"]:
+def named_policies(
+    paths: Sequence[Path], sensors: str | None, game: Mapping[str, Any]
+) -> dict[str, "Policy"]:
+    """With no paths, the bundled champion for that game."""
     from game.policies.loading import load_policy
 
     check_count("the number of brains", len(paths), 0, MAX_CONTESTANTS)
     policies: dict[str, Policy] = {}
-    for path in paths or [None]:
+    for path in paths or [bundled_champion(changed_rules(CHROME, game))]:
         stem = policy_name(path)
         names = [stem, *(f"{stem} ({copy})" for copy in range(2, len(paths) + 1))]
         policies[next(name for name in names if name not in policies)] = load_policy(
-            path, sensors if path and path.suffix.lower() == ".onnx" else None
+            path, sensors if path.suffix.lower() == ".onnx" else None
         )
     return policies

@@ -10,7 +10,8 @@ from cyclopts import Parameter, Token
 from brain.errors import InputError, check_count, whole_number
 from brain.files import check_folder
 from game.limits import MAX_FRAMES, MAX_SEED, MAX_THREADS
-from game.training.settings import SHORTHANDS, Settings, describe
+from game.training.settings import Settings, describe
+from game.training.shorthands import SHORTHANDS
 from game.world.challenges import hz_text
 from game.world.rules import BOUNDS
 from game.world.sensors import DEFAULT_SENSORS

@@ -22,7 +22,7 @@ def play(
     """Play the game yourself, against brains on the same course.
 
     Args:
-        brains: Brain files, run folders, or folders of them. The bundled champion if left out.
+        brains: Brain files, run folders, or folders of them. Else the game's bundled champion.
         alone: Play with no rival.
         seed: Play this course every time.
         traces: Keep each of your runs in this folder, for `dino replay` and `dino teach`.
@@ -32,7 +32,7 @@ def play(
 
     if alone and brains:
         raise InputError("--alone does not go with brains to race")
-    rivals = {} if alone else named_policies(expanded(brains, brains_in), sensors)
+    rivals = {} if alone else named_policies(expanded(brains, brains_in), sensors, game or {})
     rules = common_rules(list(rivals.values()), game or {})
     if traces:
         traces.mkdir(parents=True, exist_ok=True)

@@ -89,7 +89,9 @@ def _preparation(
         recorded, actions = read_trace(sources[0])
         return lambda: Replay(recorded, [sources[0].name.split(".json")[0]], actions[None], [None])
     named = (
-        named_policies(sources, sensors) if generations is None else _winners(sources, generations)
+        named_policies(sources, sensors, game)
+        if generations is None
+        else _winners(sources, generations)
     )
     policies = list(named.values())
     check_count("brains times --frames", len(policies) * frames, 1, MAX_FILMED_STEPS)

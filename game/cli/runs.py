@@ -10,8 +10,8 @@ from cyclopts import Parameter
 
 from game.cli.flags import Json, Threads
 from game.cli.output import Output, quoted
-from game.training.settings import overridden
 from game.training.settings_file import Options, read_config, with_home
+from game.training.shorthands import overridden
 
 if TYPE_CHECKING:
     from game.training.run import Run

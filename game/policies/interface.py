@@ -121,7 +121,10 @@ class Policy:
         raise InputError(f"the links of a {self.kind} cannot be changed")
 
     def save(self, path: PathLike) -> None:
-        write_atomically(path, self.encode())
+        """In its own format, or as ONNX if the name ends in .onnx."""
+        write_atomically(
+            path, self.onnx() if Path(path).suffix.lower() == ".onnx" else self.encode()
+        )
 
     def encode(self) -> bytes:
         """The contents of its file."""

@@ -6,14 +6,22 @@ from pathlib import Path
 from stat import S_ISDIR
 
 from brain.errors import InputError
+from game.world.challenges import CHALLENGES
+from game.world.rules import CHROME, Rules
 
 BEST_FILE = "best.json"
+
+
+def bundled_champion(rules: Rules) -> Path:
+    """That of the challenge with these rules, or else that of Chrome's game."""
+    names = [f"{name}-champion" for name, its in CHALLENGES.items() if its == rules != CHROME]
+    return Path(str(files("dinoevo_assets") / f"{[*names, 'champion'][0]}.json"))
 
 
 def policy_file(path: Path | None) -> Path:
     """The file itself, a run folder's best brain, or with no path the bundled champion."""
     if path is None:
-        return Path(str(files("dinoevo_assets") / "champion.json"))
+        return bundled_champion(CHROME)
     try:
         is_folder = S_ISDIR(path.stat().st_mode)
     except FileNotFoundError:

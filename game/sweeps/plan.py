@@ -15,8 +15,9 @@ from brain.errors import InputError, check_choice, check_count
 from brain.files import naming
 from game.policies.interface import Policy
 from game.sweeps.exams import Exam, read_exams
-from game.training.settings import IN_PYTHON, KEYS, Settings, spelt_out
+from game.training.settings import IN_PYTHON, KEYS, Settings
 from game.training.settings_file import path_in, plain_keys, read_table, with_implied
+from game.training.shorthands import spelt_out
 from game.training.starting import settings_for, start_of
 from game.world.rules import RULES_VERSION
 from game.world.sensors import DEFAULT_SENSORS

@@ -20,13 +20,14 @@ from game.training.history import HISTORY_FILE, read_history
 from game.training.layout import CHECKPOINT_FILE, SETTINGS_FILE, START_FILE, winner_file
 from game.training.own import Own
 from game.training.reports import Summary
-from game.training.settings import Settings, spelt_out
+from game.training.settings import Settings
 from game.training.settings_file import read_config
+from game.training.shorthands import spelt_out
 from game.training.starting import settings_for
 from game.training.trainer import Trainer
 from game.training.validation import Validation, validate
 
-_WAY_ON = "a new run can start from its best brain, with --from"
+_WAY_ON = "a new run can start from its best brain"
 
 
 def restore(folder: Path, threads: int | None, own: Own) -> tuple[Trainer, dict[str, Any]]:

@@ -19,8 +19,8 @@ from game.training.layout import CHECKPOINT_FILE, SETTINGS_FILE, START_FILE, win
 from game.training.own import NOTHING, Own
 from game.training.reports import Champion, Report
 from game.training.resuming import restore
-from game.training.settings import spelt_out
 from game.training.settings_file import settings_bytes, with_home
+from game.training.shorthands import spelt_out
 from game.training.trainer import Trainer
 
 CHECKPOINT_SECONDS = 0.2
@@ -66,7 +66,9 @@ class Run:
         if not any((folder / name).is_file() for name in (SETTINGS_FILE, CHECKPOINT_FILE)):
             raise InputError(f"{folder} is not a run folder: it has no {SETTINGS_FILE}")
         if "from" in values:
-            raise InputError("--from starts a new run, so it does not go with --resume")
+            raise InputError(
+                "a brain to start from begins a new run, so it does not go with resume"
+            )
         with ExitStack() as on_failure:
             lock = claim(folder)
             on_failure.callback(lock.release)
@@ -173,7 +175,7 @@ def open_run(
     own: Own = NOTHING,
 ) -> Run:
     if resume and out:
-        raise InputError("a resumed run stays in its folder, so --out does not go with --resume")
+        raise InputError("a resumed run stays in its folder, so out does not go with resume")
     if resume:
         return Run.resume(with_home(resume), values, threads, own)
     return Run.start(values, with_home(out) if out else None, threads, own)
@@ -181,4 +183,4 @@ def open_run(
 
 def _check_unused(folder: Path) -> None:
     if not is_unused(folder):
-        raise InputError(f"{folder} is not empty: choose another --out, or --resume a run there")
+        raise InputError(f"{folder} is not empty: choose another folder, or resume a run there")

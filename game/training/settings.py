@@ -2,7 +2,7 @@
 
 import dataclasses
 import secrets
-from collections.abc import Container, Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Self
 
@@ -10,18 +10,16 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from brain.activations import ACTIVATIONS
-from brain.errors import InputError, check_choice, check_count, check_number, convert, whole_numbers
+from brain.errors import InputError, check_choice, check_count, check_number, convert
 from game.limits import MAX_FRAMES, MAX_GENES, MAX_POPULATION, MAX_SEED
+from game.training.shorthands import SHORTHANDS, spelt_out, without
 from game.world.challenges import (
-    CHALLENGES,
     changed_rules,
-    expand_challenge,
-    hz_text,
     screens,
     sensors_for,
 )
 from game.world.rules import BOUNDS, CHROME, Rules
-from game.world.sensors import DEFAULT_SENSORS, SENSORS, derived_sensors, sensors_named
+from game.world.sensors import DEFAULT_SENSORS, SENSORS
 
 if TYPE_CHECKING:
     from game.policies.graph import GraphSpec
@@ -42,39 +40,6 @@ CHOICES = {
     "mutation": ("gaussian", "uniform"),
     "init": ("he", "glorot"),
     "inputs": ("scaled", "raw"),
-}
-
-PRESETS: dict[str, dict[str, Any]] = {
-    "classic": {
-        "population": 50,
-        "drills": 0,
-        "strategy": "hall-of-fame",
-        "sigma": 0.06,
-        "restart": 0,
-        "inputs": "raw",
-    },
-    "top-two": {
-        "population": 50,
-        "drills": 0,
-        "hidden": (8,),
-        "activation": "relu",
-        "init": "glorot",
-        "selection": "top-two",
-        "crossover": "layer-swap",
-        "mutation": "uniform",
-        "sigma": 1.0,
-        "rate": 0.4,
-        "elites": 0.0,
-        "restart": 0,
-        "inputs": "raw",
-    },
-}
-
-# Keys of a file, and flags, that are not themselves stored as settings.
-SHORTHANDS = {
-    "challenge": f"A named game. One of: {', '.join(CHALLENGES)}. Single rule values win over it.",
-    "preset": f"Defaults for teaching: {' or '.join(PRESETS)}. Other settings win over it.",
-    "from": "Start from this brain and mutated copies of it.",
 }
 
 # These shape the population that a run has bred so far. The others may change as it goes.
@@ -241,7 +206,7 @@ class Settings:
             for name, value in values.items()
             if _plain(value) != _plain(getattr(now, name))
         }
-        changes = _without(self.changes, values, after=generation)
+        changes = without(self.changes, values, after=generation)
         if not new:
             return self if changes == self.changes else dataclasses.replace(self, changes=changes)
         kept = [change for change in changes if change["generation"] != generation]
@@ -269,56 +234,11 @@ def _plain(value: Any) -> Any:
     return tuple(value) if isinstance(value, list) else value
 
 
-def spelt_out(values: Mapping[str, Any]) -> dict[str, Any]:
-    """`values` with any `preset` and `challenge` replaced by what they stand for."""
-    plain = {
-        name: value if name == "from" else _tidy(name, value) for name, value in values.items()
-    }
-    preset = (
-        PRESETS[check_choice("preset", plain.pop("preset"), PRESETS)] if "preset" in plain else {}
-    )
-    return preset | expand_challenge(plain)
-
-
-def _tidy(name: str, value: Any) -> Any:
-    """Letter case does not matter, and a list may be written as it is in a flag."""
-    if name == "hidden" and isinstance(value, int | str):
-        return () if str(value).lower() == "none" else whole_numbers(name, str(value))
-    if name == "hz":
-        return hz_text(value)
-    if name == "sensors":
-        return sensors_named(value)
-    if name == "derive":
-        return derived_sensors(value)
-    if isinstance(value, np.generic | np.ndarray):
-        return value.tolist()
-    return value.lower() if isinstance(value, str) else value
-
-
-def overridden(stored: Mapping[str, Any], flags: Mapping[str, Any]) -> dict[str, Any]:
-    """A file's values under flags, which win over its `changes` too."""
-    stored, flags = spelt_out(stored), spelt_out(flags)
-    if "changes" in stored:
-        stored["changes"] = _without(stored["changes"], flags, after=0)
-    return stored | flags
-
-
-def _without(
-    changes: Iterable[dict[str, Any]], names: Container[str], after: int
-) -> tuple[dict[str, Any], ...]:
-    """`changes`, of which those after a generation no longer touch the named settings."""
-    left = (
-        {n: value for n, value in change.items() if n not in names or change["generation"] <= after}
-        for change in changes
-    )
-    return tuple(change for change in left if len(change) > 1)
-
-
 def _check_changeable(name: str) -> None:
     if name in FIXED:
         raise InputError(
             f"{name} cannot change in the middle of a run, since the population so far was bred "
-            "with it; start a new run, with --from to keep the best brain"
+            "with it; a new run can start from the best brain"
         )
     names = {field.name for field in dataclasses.fields(Settings)}
     check_choice("setting to change", name, sorted(names - {*FIXED, "generations", "changes"}))

@@ -14,7 +14,8 @@ import msgspec
 from brain.errors import InputError, check_choice, check_count, convert
 from brain.files import PathLike, check_version, naming, read_text
 from game.limits import MAX_THREADS
-from game.training.settings import KEYS, SHORTHANDS, Settings, describe, spelt_out
+from game.training.settings import KEYS, Settings, describe
+from game.training.shorthands import SHORTHANDS, spelt_out
 
 VERSION = 2
 VERSION_1_DEFAULTS = {

@@ -7,8 +7,9 @@ import numpy as np
 
 from game.policies.interface import Policy
 from game.policies.loading import load_policy
-from game.training.settings import Settings, spelt_out
+from game.training.settings import Settings
 from game.training.settings_file import with_home
+from game.training.shorthands import spelt_out
 from game.world.sensors import SENSORS
 
 

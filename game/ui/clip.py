@@ -3,7 +3,6 @@
 import base64
 import math
 import time
-import uuid
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -12,7 +11,7 @@ from tempfile import TemporaryDirectory
 import numpy as np
 import pygame
 
-from brain.files import check_folder
+from brain.files import check_folder, drafting
 from game.ui.encoders import Picture, Size, check_encoder, is_gif, write_gif, write_mp4
 from game.ui.scenes.replay import Replay
 from game.ui.shell import Shell
@@ -61,15 +60,8 @@ class Camera:
         check_encoder(path)
         check_folder(path)
         encode = write_gif if is_gif(path) else write_mp4
-        draft = path.with_name(f".{uuid.uuid4().hex}.tmp")
-        try:
-            count = encode(draft, pictures, self.size, self.fps)
-            draft.replace(path)
-        except OSError as error:
-            raise OSError(error.errno, error.strerror, str(path)) from None
-        finally:
-            draft.unlink(missing_ok=True)
-        return count
+        with drafting(path) as draft:
+            return encode(draft, pictures, self.size, self.fps)
 
 
 @dataclass(frozen=True, repr=False)

@@ -28,10 +28,10 @@ class Sensor(NamedTuple):
     display: str  # a format for the measurement
 
     def show(self, reading: float) -> str:
-        return self.display.format(reading * abs(self.scale) + 0.0)
+        return self.display.format(reading * abs(self.scale))
 
 
-_PIXELS, _PACE = "{:.0f} px", "{:.1f} px/frame"
+_PIXELS, _PACE = "{:z.0f} px", "{:z.1f} px/frame"
 SENSORS = {
     "distance": Sensor("frame", "distance", 0, 600, "distance", _PIXELS),
     "width": Sensor("frame", "width", 0, 75, "width", _PIXELS),
@@ -40,13 +40,13 @@ SENSORS = {
     "speed": Sensor("frame", "speed", 0, 13, "speed", _PACE),
     "altitude": Sensor("dino", "y", STANDING_Y, -100, "altitude", _PIXELS),
     "vertical_velocity": Sensor("dino", "v", 0, -10, "rising", _PACE),
-    "time_to_contact": Sensor("frame", "time_to_contact", 0, 1, "contact in", "{:.2f} s"),
+    "time_to_contact": Sensor("frame", "time_to_contact", 0, 1, "contact in", "{:z.2f} s"),
     "next_distance": Sensor("frame", "next_distance", 0, 600, "2nd distance", _PIXELS),
     "next_width": Sensor("frame", "next_width", 0, 75, "2nd width", _PIXELS),
     "next_height": Sensor("frame", "next_height", 0, 50, "2nd height", _PIXELS),
     "next_clearance": Sensor("frame", "next_clearance", 0, 50, "2nd clearance", _PIXELS),
-    "recent_jumps": Sensor("dino", "recent_jumps", 0, 1, "chose jump", "{:.2f}"),
-    "recent_ducks": Sensor("dino", "recent_ducks", 0, 1, "chose duck", "{:.2f}"),
+    "recent_jumps": Sensor("dino", "recent_jumps", 0, 1, "chose jump", "{:z.2f}"),
+    "recent_ducks": Sensor("dino", "recent_ducks", 0, 1, "chose duck", "{:z.2f}"),
 }
 DEFAULT_SENSORS = ("distance", "width", "height", "clearance", "speed", "altitude")
 
@@ -84,7 +84,7 @@ def name_of(sensor: str) -> str:
 
 def definition(sensor: str) -> Sensor:
     """How any sensor is labelled and shown."""
-    return SENSORS.get(sensor) or Sensor("formula", sensor, 0, 1, name_of(sensor), "{:.2f}")
+    return SENSORS.get(sensor) or Sensor("formula", sensor, 0, 1, name_of(sensor), "{:z.2f}")
 
 
 def check_sensors(sensors: tuple[str, ...]) -> None:

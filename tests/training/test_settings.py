@@ -4,8 +4,9 @@ from pathlib import Path
 import pytest
 
 from brain import InputError
-from game.training.settings import KEYS, SHORTHANDS, Settings
+from game.training.settings import KEYS, Settings
 from game.training.settings_file import read_config
+from game.training.shorthands import SHORTHANDS
 
 
 def read_values(path):

@@ -9,8 +9,8 @@ from pygame import FRect
 
 from brain.errors import InputError
 from game.training.library import Entry
-from game.training.settings import spelt_out
 from game.training.settings_file import read_config
+from game.training.shorthands import spelt_out
 from game.training.starting import settings_for, start_of
 from game.ui import theme
 from game.ui.canvas import Canvas, take_top
