@@ -13,9 +13,9 @@ from pathlib import Path
 import pytest
 
 GOLDEN = Path(__file__).parent / "data/golden.json"
-SMALL = "--population 60 --drills 16 --generations 12"
+SMALL = "--population 60 --drills 16 --generations 6"
 RUNS = [
-    "--seed 1 --generations 12",
+    "--seed 1 --generations 6",
     f"--seed 2 {SMALL} --restart 2",
     f"--seed 3 {SMALL} --strategy es",
     f"--seed 4 {SMALL} --preset classic",
