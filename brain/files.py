@@ -57,7 +57,7 @@ def save_unless_held(path: Path, save: Callable[[Path], object]) -> bool:
     try:
         save(path)
     except PermissionError:
-        if not path.is_file():
+        if not (path.is_file() and os.access(path.parent, os.W_OK)):
             raise
         return False
     return True

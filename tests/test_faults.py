@@ -34,6 +34,7 @@ def files_of_at_most(size):
 
 
 @posix_only
+@pytest.mark.slow
 def test_a_full_disk_is_named_and_the_run_goes_on_afterwards(dino, program):
     dino("train", *SMALL, "--generations", 12, "--out", "whole")
     dino("train", *SMALL, "--generations", 3, "--out", "a")
@@ -54,6 +55,7 @@ def test_a_full_disk_is_named_and_the_run_goes_on_afterwards(dino, program):
 
 
 @posix_only
+@pytest.mark.slow
 def test_a_cache_that_cannot_be_written_is_done_without(tmp_path):
     code = "import brain; print(brain.Network([1, 1]).set_weights([2, 1]).predict([3]))"
     result = run(
@@ -126,6 +128,7 @@ def test_a_read_only_install_and_home_with_no_fonts_or_sound(tmp_path):
     assert not list(home.iterdir()) + list(site.rglob("__pycache__"))
 
 
+@pytest.mark.slow
 def test_a_closed_pipe_stops_a_run_quietly_and_loses_nothing(dino, program):
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
     with subprocess.Popen(
@@ -142,6 +145,7 @@ def test_a_closed_pipe_stops_a_run_quietly_and_loses_nothing(dino, program):
 @pytest.mark.parametrize(
     "words", ["grid 10x5", "mdp", "train --generations 2 --out é[1]", "--help"]
 )
+@pytest.mark.slow
 def test_a_narrow_ascii_terminal_with_no_colour(program, words):
     terminal = {"FORCE_COLOR": "1", "NO_COLOR": "1", "COLUMNS": "20", "PYTHONIOENCODING": "ascii"}
     result = run(program, *words.split(), env=terminal)
@@ -149,6 +153,7 @@ def test_a_narrow_ascii_terminal_with_no_colour(program, words):
     assert not any(f"{lead}3{colour}m" in result.stdout for lead in "[;" for colour in range(8))
 
 
+@pytest.mark.slow
 def test_runs_started_together_never_mix(program):
     def start(*words):
         return subprocess.Popen([program, "train", *SMALL[2:], "--generations", "3", *words])

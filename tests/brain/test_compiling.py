@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+INNER = "from brain.compiling import inlined\n@inlined\ndef number():\n    return {}\n"
 PROGRAM = (
     "import numbers_package.outer as outer; print(outer.twice(), outer.twice.stats.cache_hits)"
 )
@@ -20,15 +21,15 @@ def run():
 def test_the_cache_survives_damage_and_notices_edits_to_an_imported_file():
     package = Path("numbers_package")
     package.mkdir()
-    (package / "inner.py").write_text("NUMBER = 1\n")
+    (package / "inner.py").write_text(INNER.format(1))
     (package / "outer.py").write_text(
-        "from brain.compiling import compiled\nfrom numbers_package.inner import NUMBER\n"
-        "@compiled\ndef twice():\n    return 2 * NUMBER\n"
+        "from brain.compiling import compiled\nfrom numbers_package.inner import number\n"
+        "@compiled\ndef twice():\n    return 2 * number()\n"
     )
     assert (run(), run()) == ((2, False), (2, True))
     for ending in ("nbi", "nbc"):
         (file,) = Path("cache").rglob(f"*.{ending}")
         file.write_bytes(b"")
         assert (run(), run()) == ((2, False), (2, True))
-    (package / "inner.py").write_text("NUMBER = 4\n")
+    (package / "inner.py").write_text(INNER.format(4))
     assert run() == (8, False)

@@ -1,6 +1,4 @@
 import os
-import subprocess
-import sys
 
 import pytest
 
@@ -23,23 +21,6 @@ def test_a_file_past_the_limit_is_refused(tmp_path):
     (tmp_path / "big").write_bytes(b" " * (2 << 20))
     with pytest.raises(InputError, match="limit of 1 MB"):
         read_text("big", 1 << 20)
-
-
-def test_an_edit_to_an_inlined_function_is_never_served_from_the_cache(tmp_path):
-    package = tmp_path / "toy"
-    package.mkdir()
-    (package / "__init__.py").write_text(
-        "from brain.compiling import compiled\nfrom toy.rule import rule\n"
-        "@compiled\ndef entry(): return rule()\n"
-    )
-    code = "import toy; print(toy.entry(), len(toy.entry.stats.cache_hits))"
-    printed = []
-    for value in (1, 1, 22):
-        (package / "rule.py").write_text(
-            f"from brain.compiling import inlined\n@inlined\ndef rule(): return {value}\n"
-        )
-        printed.append(subprocess.check_output([sys.executable, "-c", code], text=True).strip())
-    assert printed == ["1 0", "1 1", "22 0"]
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-16-le", "utf-16-be"])

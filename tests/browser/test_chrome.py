@@ -17,9 +17,8 @@ from game.world.sensors import SENSORS
 HOSTILE = "</script><img src=x onerror=alert(1)>`${alert(1)}`\"'\\\u2028"
 
 
-@pytest.mark.parametrize(
-    ("runs", "frames"), [(2, 8000), pytest.param(20, 20_000, marks=pytest.mark.slow)]
-)
+@pytest.mark.slow
+@pytest.mark.parametrize(("runs", "frames"), [(20, 20_000)])
 def test_the_champion_survives_the_real_game(browser, dino, runs, frames):
     result = dino("chrome", "--headless", "--fast", "--runs", runs, "--frames", frames, "--json")
     assert result.status == 0

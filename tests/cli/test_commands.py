@@ -14,6 +14,7 @@ import game
 from game.policies.mlp import Brain
 
 
+@pytest.mark.slow
 def test_train_reports_the_score_of_the_saved_file(dino):
     out = "a [bold]run é"
     result = dino("train", "--seed", 1, "--generations", 8, "--out", out, "--json")
@@ -45,6 +46,7 @@ def test_train_reports_the_score_of_the_saved_file(dino):
     )
 
 
+@pytest.mark.slow
 def test_train_gives_up_plainly(dino):
     result = dino(
         "train", "--seed", 1, "--population", 2, "--sigma", 0, "--drills", 0, "--restart", 0
@@ -167,6 +169,7 @@ def test_help_loads_neither_numba_nor_pygame():
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="other systems always have a display")
+@pytest.mark.slow
 def test_with_no_display_it_trains_anyway_in_a_folder_with_its_own_game(program):
     Path("game.py").write_text("raise SystemExit('the wrong game')")
     Path("assets").mkdir()

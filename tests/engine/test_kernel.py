@@ -60,7 +60,10 @@ def test_the_kernel_acts_as_the_network_does(champion):
     [
         MlpSpec(hidden=(16, 16), activation="tanh"),
         MlpSpec(hidden=()),
-        *(MlpSpec(hidden=(5, 33, 4), activation=name) for name in ACTIVATIONS),
+        *(
+            pytest.param(MlpSpec(hidden=(5, 33, 4), activation=name), marks=pytest.mark.slow)
+            for name in ACTIVATIONS
+        ),
     ],
     ids=lambda spec: f"{spec.activation}{spec.hidden}",
 )

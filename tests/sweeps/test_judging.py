@@ -96,14 +96,16 @@ def test_a_version_1_folder_opens_whole(dino, old):
 
 
 def test_a_version_1_folder_is_completed_with_its_own_defaults(dino, old):
-    def screens(folder):
-        return [json.loads(f.read_text())["settings"]["hz"] for f in Path(folder).glob("trials/*")]
+    def inputs(folder):
+        return [
+            json.loads(f.read_text())["settings"]["inputs"] for f in Path(folder).glob("trials/*")
+        ]
 
     for seeds in ("[1]", "[1, 2]"):
         edit(seeds, f"{seeds[:-1]}, {seeds.count(',') + 2}]")
         assert "1 of them to do" in dino(*SWEEP).out
     dino("sweep", "s.toml", "--out", "new")
-    assert (screens("out"), screens("new")) == (["mixed"] * 3, ["any"] * 3)
+    assert (inputs("out"), inputs("new")) == (["raw"] * 3, ["scaled"] * 3)
 
 
 def test_a_version_1_trial_is_judged_again_without_a_curve(dino, old):

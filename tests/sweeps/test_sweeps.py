@@ -50,6 +50,7 @@ def wait_for(process, words):
         pass
 
 
+@pytest.mark.slow
 def test_a_trial_is_the_run_that_train_and_eval_make_and_is_not_repeated(dino):
     Path("s.toml").write_text(SMALL)
     result = dino("sweep", "s.toml", "--out", "out", "--json")

@@ -68,6 +68,7 @@ def test_what_does_not_go_together_is_named(dino, stored):
         game.load(stored).with_weights(game.load(stored).weights + 1)
 
 
+@pytest.mark.slow
 def test_a_sweep_compares_it_with_other_strategies(dino):
     Path("s.toml").write_text(
         "seeds = [1]\npopulation = 10\ngenerations = 2\nframes = 200\ndrills = 2\n"

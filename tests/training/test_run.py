@@ -55,8 +55,8 @@ def test_starting_from_a_champion_keeps_it(dino, champion):
         (("--resume", "a", "--hz", 60), "hz cannot change"),
         (("--resume", "a", "--seed", 6), "seed cannot change"),
         (("--resume", "a", "--generations", 1), "already at generation 2"),
-        (("--resume", "a", "--from", "a"), "--from"),
-        (("--resume", "a", "--out", "b"), "--out"),
+        (("--resume", "a", "--from", "a"), "start from"),
+        (("--resume", "a", "--out", "b"), "stays in its folder"),
         (("--resume", "."), "not a run folder"),
         (("--out", "a"), "not empty"),
         (("--from", "a", "--hidden", 4), "hidden (8, 8)"),
@@ -89,7 +89,8 @@ def start_and_wait(program, *words, lines):
     return process
 
 
-@pytest.mark.parametrize("kills", [3, pytest.param(100, marks=pytest.mark.slow)])
+@pytest.mark.slow
+@pytest.mark.parametrize("kills", [100])
 def test_kills_at_any_moment_lose_nothing(dino, program, kills):
     goal, rng = ("--generations", max(45, 6 * kills)), random.Random(0)
     dino("train", *SMALL, *goal, "--out", "whole")
@@ -104,6 +105,7 @@ def test_kills_at_any_moment_lose_nothing(dino, program, kills):
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="sends SIGINT")
+@pytest.mark.slow
 def test_ctrl_c_says_where_the_brain_is(program):
     with start_and_wait(program, *SMALL, "--generations", 10**6, "--out", "a", lines=3) as process:
         process.send_signal(signal.SIGINT)

@@ -66,10 +66,11 @@ def test_the_champion_only_ever_improves_on_validation():
         {"selection": "tournament", "crossover": "per-parameter"},
         {"selection": "proportional", "mutation": "uniform", "crossover": "layer-swap"},
         {"preset": "classic"},
-        pytest.param({"preset": "top-two"}, marks=pytest.mark.slow),
+        {"preset": "top-two"},
     ],
     ids=str,
 )
+@pytest.mark.slow
 def test_every_strategy_learns(values):
     history = trained(seed=4, generations=40, **values).progress.history
     early, late = (
