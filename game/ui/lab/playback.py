@@ -98,6 +98,16 @@ class Herd:
             found[:0] = [Obstacle(*slot) for slot in slots if slot[0] >= 0 and slot[1] < known]
         return found
 
+    def _slip_shares(self, places: NDArray[np.float64], speed: float) -> NDArray[np.float64]:
+        """A bird moves over the ground, so beside one a dino keeps time with that bird alone."""
+        if not self.obstacles:
+            return np.zeros(len(places))
+        _, xs, slips = np.array(sorted(self.obstacles, key=lambda each: each.x)).T
+        beside = np.maximum.accumulate((xs[:, None] + [-45, 45]).ravel())
+        shares = np.interp(places, beside, (slips / (speed + slips)).repeat(2))
+        nearest = np.abs(xs[:, None] - places).min(axis=0)
+        return np.asarray(shares * np.clip(1.4 - nearest / 160, 0, 1))
+
     def _restart_log(self) -> None:
         dinos = self._simulation.dinos
         self._courses = self._simulation.courses.state.copy()
@@ -108,12 +118,8 @@ class Herd:
         ground, frames = self._courses["ground"], self._courses["frame"]
         speed = np.floor(now["speed"])
         behind = self._behind - speed * max(self.frame - self._last, 0)
-        back = behind.copy()
         self.obstacles = self._find_obstacles()
-        for _, x, slip in self.obstacles:
-            if slip:  # a bird moves over the ground, so beside one a dino keeps time with the bird
-                nearness = np.clip(1.4 - np.abs(x - now["dino_x"] + behind) / 160, 0, 1)
-                back -= nearness * np.maximum(behind, 0) * slip / (speed + slip)
+        back = behind - np.maximum(behind, 0) * self._slip_shares(now["dino_x"] - behind, speed)
         reached = ground[-1] - back
         at = np.interp(reached, ground, np.arange(len(ground)))
         lanes, earlier = np.arange(len(at)), at.astype(int)
