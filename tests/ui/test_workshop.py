@@ -11,6 +11,7 @@ import pytest
 import game
 from game.sweeps.comparison import Repeats, repeated
 from game.training.library import Entry
+from game.training.settings import Settings
 from game.ui.scenes.evolution import Evolution
 from game.ui.scenes.grid_world import GridWorld
 from game.ui.scenes.play import Play
@@ -105,7 +106,7 @@ def test_a_run_is_set_up_with_clicks_and_its_command_does_the_same(user, dino):
     user.type("eta = distance / speed")
     user.find("eta")  # in the drawing of the brain
     user.click("Name the run, if you like")
-    user.type("Ada's")
+    user.type("fog's")
     user.check_layout()
     _, *flags, _, folder = shlex.split(user.workshop.new_run.command.replace("\\", "/"))
     user.click("Start")
@@ -114,7 +115,7 @@ def test_a_run_is_set_up_with_clicks_and_its_command_does_the_same(user, dino):
     assert (settings.population, settings.hidden, settings.noise) == (10, (), 0.05)
     assert settings.sensors == ("distance", "width", "clearance", "speed")
     assert (settings.fitness, settings.derive) == ("frames - 3*jumps", ("eta = distance / speed",))
-    assert (folder, user.shell.full_screen) == ("runs/Ada's", False)
+    assert (folder, user.shell.full_screen) == ("runs/fog's", False)
     assert dino("train", *flags, "--out", "typed", "--generations", 1).status == 0
     typed = Path("typed/settings.toml").read_text().replace("generations = 1\n", "")
     assert typed == Path(folder, "settings.toml").read_text()
@@ -163,7 +164,7 @@ def test_leaving_a_run_loses_nothing_and_the_library_resumes_it(user):
 def test_two_runs_are_compared_on_one_seed_and_then_on_ten(user):
     user.workshop.new_run.set_up(SMALL | {"population": 4})
     user.click("Compare", "Mutation")
-    user.click("0.1", nth=1)
+    user.click(f"{Settings.sigma:g}", nth=1)
     assert user.reads("The two sides are the same")
     user.click("0", nth=1)
     user.check_layout()
@@ -172,7 +173,7 @@ def test_two_runs_are_compared_on_one_seed_and_then_on_ten(user):
     pair = user.workshop.compare.view.pair
     user.viewer.until(lambda: pair.is_over, tick=0.1)
     a, b = pair.simulations
-    assert [draft.settings.sigma for draft in pair.drafts] == [0.1, 0]
+    assert [draft.settings.sigma for draft in pair.drafts] == [Settings.sigma, 0]
     assert (a.weights != b.weights).any()
     assert a.courses.state["seed"] == b.courses.state["seed"]
     exam = game.report(game.load("runs/mutation 0"), courses=100)
@@ -212,16 +213,16 @@ def test_the_library_replays_races_evaluates_exports_and_saves(user, weak_file, 
     assert {path.name for path in Path("exports").iterdir()} == {"weak.js", "weak 2.js", "weak.gif"}
     assert copied[0] == Path("exports/weak.js").read_text("utf-8")
     user.click("Save as")
-    user.type("Zoë")
+    user.type("naïve")
     user.viewer.press("return")
     user.settle()
-    user.find("Zoë")
-    assert user.workshop.library.brains.listing.chosen == Path("brains/Zoë.json").resolve()
+    user.find("naïve")
+    assert user.workshop.library.brains.listing.chosen == Path("brains/naïve.json").resolve()
     user.click("champion", "Save as")
-    user.type("Zoë")
+    user.type("naïve")
     user.click("Save")
-    assert user.reads("There is a brain called Zoë already")
-    assert Path("brains/Zoë.json").read_bytes() == weak_file.read_bytes()
+    assert user.reads("There is a brain called naïve already")
+    assert Path("brains/naïve.json").read_bytes() == weak_file.read_bytes()
 
 
 @pytest.mark.parametrize("name", ["", "..", "a/b", "best", "NUL", "x" * 61])
@@ -235,13 +236,13 @@ def test_a_name_that_no_file_should_have_is_refused(user, name):
 
 def test_a_dropped_class_goes_to_the_tournament_without_its_broken_file(user, weak_file, tmp_path):
     (folder := tmp_path / "class").mkdir()
-    for name in ("Ann", "Bo"):
+    for name in ("one", "two"):
         shutil.copy(weak_file, folder / f"{name}.json")
-    (folder / "Cy.json").write_text("{")
+    (folder / "three.json").write_text("{")
     user.drop(folder)
-    assert user.reads("Cy.json is damaged")
+    assert user.reads("three.json is damaged")
     user.click("OK", "Tournament of 2")
-    assert {entrant.name for entrant in user.reaches(Spectacle).result.ranking} == {"Ann", "Bo"}
+    assert {entrant.name for entrant in user.reaches(Spectacle).result.ranking} == {"one", "two"}
 
 
 def test_other_dropped_files_open_or_say_why_not(user):

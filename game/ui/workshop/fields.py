@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from game.training.drafts import Draft
+from game.training.settings import Settings
 from game.world.challenges import CHALLENGES
 from game.world.sensors import SENSORS, definition
 
@@ -220,7 +221,7 @@ FIELDS = {
             "sigma",
             "Mutation",
             "How far a child's weights stray from its parent's.",
-            _numbers("sigma", 0, 0.01, 0.03, 0.1, 0.3, 1, 3),
+            _numbers("sigma", 0, 0.01, 0.03, Settings.sigma, 0.3, 1, 3),
             "or a number",
             _number,
         ),
