@@ -72,7 +72,7 @@ def test_a_tournament_ends_as_evaluation_does(viewer, champion, mutants):
 
 
 def test_the_header_follows_the_race_once_the_player_is_out(viewer, champion):
-    scene = viewer.open(Play(viewer.shell, {"Ada": champion}, CHROME, seed=3))
+    scene = viewer.open(Play(viewer.shell, {"rival": champion}, CHROME, seed=3))
     viewer.press("o", "o", "o")
     viewer.wait(6)
     ahead = f"{score(scene.game.dinos['distance'][1]):05.0f}"

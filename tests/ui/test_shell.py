@@ -104,8 +104,8 @@ def test_a_dropped_file_is_handed_on(viewer):
     viewer.open(Desk())
     dropped = []
     viewer.shell.on_drop = dropped.append
-    viewer.shell.handle(pygame.Event(pygame.DROPFILE, file="class/Ada.json"))
-    assert dropped == [Path("class/Ada.json")]
+    viewer.shell.handle(pygame.Event(pygame.DROPFILE, file="class/brain.json"))
+    assert dropped == [Path("class/brain.json")]
 
 
 @pytest.mark.parametrize(
