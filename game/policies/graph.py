@@ -130,6 +130,13 @@ class GraphBrain(Policy):
         ids, values = self.graph.ids.tolist(), self.graph.node_values(inputs, memory.astype(float))
         return values[[ids.index(node) for node in self.wiring.ids]]
 
+    def with_links(self, weights: NDArray[np.float64]) -> Policy:
+        """Every node keeps its place, and so its memory. What was not in use loses its links."""
+        wiring = self.wiring
+        ends = wiring.ids[wiring.sources].tolist(), wiring.ids[wiring.targets].tolist()
+        links = [*map(Link, *ends, weights.tolist())]
+        return self.with_weights(Graph.from_parts(self.spec.layout, self.graph.nodes, links).row)
+
     def encode(self) -> bytes:
         return document_bytes(self.graph.to_document())
 

@@ -9,6 +9,8 @@ import pygame
 import pytest
 
 import game
+from brain.evolution import Neat
+from game.policies.graph import GraphSpec
 from game.sweeps.comparison import Repeats, repeated
 from game.training.library import Entry
 from game.training.settings import Settings
@@ -19,6 +21,7 @@ from game.ui.scenes.replay import Replay
 from game.ui.scenes.tournament import Spectacle
 from game.ui.workshop.runs import WatchedRuns
 from game.ui.workshop.scene import Workshop
+from game.world.rules import CHROME
 from game.world.shapes import SHAPES
 
 SMALL = {"seed": 1, "population": 10, "drills": 2, "frames": 300, "hz": "standard"}
@@ -320,6 +323,30 @@ def test_poking_changes_a_copy_and_its_survival_follows(user):
     assert (game.load("brains/champion poked.json").weights == poked.weights).all()
     user.click("Undo all")
     assert (page.sandbox.simulation.weights[0] == champion.weights).all()
+
+
+def test_a_graph_with_loops_is_poked_in_the_same_way(user):
+    spec, rng = GraphSpec(recurrent=True), np.random.default_rng(0)
+    neat = Neat(spec.layout, 4, add_link=1, add_node=1, rng=0)
+    for _ in range(12):
+        neat.tell(rng.random(len(neat.ask())))
+    graph = max(
+        (spec.policy(row, {}, CHROME) for row in neat.ask()), key=lambda g: len(g.wiring.ids)
+    )
+    inputs = rng.normal(size=(200, 6))
+    assert (graph.with_links(graph.wiring.weights).actions(inputs) == graph.actions(inputs)).all()
+    graph.save("graph.json")
+    user.drop("graph.json")
+    user.click("Poke it", "distance")
+    page = user.workshop.poke
+    user.viewer.look()
+    user.viewer.click(spot := page.editor.diagram.spots[6])
+    user.point(spot)
+    user.find("positive")
+    user.viewer.wait(0.1)
+    wiring = page.sandbox.pokes.brain.wiring
+    assert {0, graph.wiring.ids[6]}.isdisjoint(wiring.ids[wiring.sources])
+    assert len(wiring.weights) > 0
 
 
 def test_its_world_can_be_changed(user):
