@@ -7,7 +7,7 @@ ready-made and its best chunk size. Here it never stops to drop the dead, and ge
 step that it computes, theirs included. Rows without a target use one thread.
 
 A lone brain on one course fills one of 32 lanes. A lane that unfolds its own course costs about
-twice one that shares. Newborn brains crash within seconds, so seating them is much of their cost.
+twice one that shares. Newborn brains crash within seconds, so loading them is much of their cost.
 """
 
 import numpy as np

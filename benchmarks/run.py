@@ -18,7 +18,6 @@ PARTS = (
     "peers",
     "neat_peer",
     "graphs",
-    "challenges",
     "scale",
     "window",
     "tournament",

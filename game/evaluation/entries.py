@@ -22,7 +22,7 @@ def read_entries(
 
     `sensors` is for ONNX files that do not state their own.
     """
-    found = {file.resolve(): file for path in paths for file in _files(path, _DEPTH)}
+    found = {file.resolve(): file for path in paths for file in entry_files(path)}
     check_count("the number of entries", len(found), 0, MAX_ENTRANTS)
     policies, left_out = {}, []
     for place in sorted(found):
@@ -41,7 +41,7 @@ def is_run_folder(folder: Path) -> bool:
     return (folder / BEST_FILE).exists() and (folder / "generations").is_dir()
 
 
-def _files(path: Path, depth: int) -> Iterator[Path]:
+def entry_files(path: Path, depth: int = _DEPTH) -> Iterator[Path]:
     """A run's folder stands for its champion. Hidden files are no entries."""
     if not path.is_dir():
         yield path
@@ -53,7 +53,7 @@ def _files(path: Path, depth: int) -> Iterator[Path]:
         if not (depth and members):
             yield path  # to be named as left out
         for member in members if depth else ():
-            yield from _files(member, depth - 1)
+            yield from entry_files(member, depth - 1)
 
 
 def _names(files: list[Path]) -> list[str]:

@@ -9,7 +9,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from numpy.testing import assert_array_equal
 
+import game
 from brain import Network
+from game.cli.contestants import named_policies
 from game.engine.batches import run_batch
 from game.engine.inputs import ahead, readings
 from game.engine.rollout import roll_out
@@ -163,3 +165,10 @@ def test_recent_decisions_are_leaky_averages_that_do_not_wait_for_the_keys():
     assert not simulation.keys(9).any()
     (inputs,) = readings(brain.sensors, ahead(simulation.courses), simulation.dinos)
     assert inputs == pytest.approx([1 - (1 - 1 / 9) ** 9, 0])
+
+
+@pytest.mark.parametrize("name", CHALLENGES)
+def test_each_challenge_has_a_champion_to_race(name):
+    (rival,) = named_policies([], None, {"challenge": name}).values()
+    assert rival.rules == CHALLENGES[name]
+    assert game.report(rival, 50, 5000)["survival"] > 0.85

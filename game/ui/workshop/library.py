@@ -9,7 +9,7 @@ from pygame import FRect
 
 from brain.errors import InputError
 from brain.tabular import read_grid
-from game.evaluation.entries import _DEPTH, MAX_ENTRANTS, _files, is_run_folder
+from game.evaluation.entries import MAX_ENTRANTS, entry_files, is_run_folder
 from game.evaluation.traces import is_trace
 from game.policies.paths import BEST_FILE
 from game.training.library import Entry, Recording
@@ -56,7 +56,7 @@ class LibraryPage(Page):
         """The slow half of opening a file or folder. Returns the half for the window's thread."""
         if not path.exists():
             raise InputError(f"there is no file or folder {path}")
-        files = list(islice(_files(path, _DEPTH), MAX_ENTRANTS + 1))
+        files = list(islice(entry_files(path), MAX_ENTRANTS + 1))
         if len(files) > MAX_ENTRANTS:
             raise InputError(f"{path.name} has more than {MAX_ENTRANTS:,} files")
         if path.is_file() and path.suffix.lower() in (".txt", ".csv", ".tsv"):
