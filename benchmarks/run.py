@@ -28,7 +28,17 @@ PARTS = (
     "experiments",
     "browser",
 )
-PACKAGES = ("numba", "numpy", "scipy", "jax", "evosax", "neat-python", "gymnasium", "pymdptoolbox")
+PACKAGES = (
+    "dinoevo",
+    "numba",
+    "numpy",
+    "scipy",
+    "jax",
+    "evosax",
+    "neat-python",
+    "gymnasium",
+    "pymdptoolbox",
+)
 
 
 PAGE = Path(__file__).parents[1] / "docs/performance.md"
