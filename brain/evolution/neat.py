@@ -1,5 +1,7 @@
 """NEAT: evolution of a network's shape along with its weights (Stanley and Miikkulainen, 2002)."""
 
+from typing import Any
+
 import numpy as np
 from numpy.random import Generator
 from numpy.typing import ArrayLike, NDArray
@@ -139,9 +141,8 @@ class Neat(Strategy):
     def _speciate(self, children: Genomes, leaders: Genomes) -> Indices:
         """Each child joins the first leader that it is near, or else leads a new species."""
         size, old = len(children.hidden), len(leaders.hidden)
-        everyone = Genomes._make(
-            np.concatenate(both) for both in zip(children, leaders, strict=True)
-        )
+        pairs: Iterator[Any] = zip(children, leaders, strict=True)
+        everyone = Genomes._make(map(np.concatenate, pairs))
         alignment, joined, number = Alignment(self.layout, everyone), np.full(size, -1), 0
         while (left := joined < 0).any():
             leader = size + number if number < old else int(left.argmax())
