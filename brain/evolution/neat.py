@@ -1,5 +1,6 @@
 """NEAT: evolution of a network's shape along with its weights (Stanley and Miikkulainen, 2002)."""
 
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
