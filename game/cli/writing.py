@@ -28,6 +28,8 @@ def reserved(path: Path, force: bool) -> Iterator[None]:
         lock.acquire(blocking=False)
     except Timeout:
         raise InputError(f"another command is writing {path}: choose another name") from None
+    except OSError as error:  # the user knows nothing of the lock's file
+        raise OSError(error.errno, error.strerror, str(path)) from None
     try:
         if path.exists() and not force:
             raise InputError(f"{path} already exists: choose another name, or add --force")
