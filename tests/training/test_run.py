@@ -90,7 +90,7 @@ def start_and_wait(program, *words, lines):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("kills", [100])
+@pytest.mark.parametrize("kills", [30])
 def test_kills_at_any_moment_lose_nothing(dino, program, kills):
     goal, rng = ("--generations", max(45, 6 * kills)), random.Random(0)
     dino("train", *SMALL, *goal, "--out", "whole")

@@ -1,7 +1,6 @@
 import tracemalloc
 from pathlib import Path
 
-import av
 import numpy as np
 import pytest
 from PIL import Image, ImageSequence
@@ -10,6 +9,8 @@ import game
 from game.ui import theme
 from game.ui.clip import Camera
 from game.ui.shell import Scene, Shell
+
+av = pytest.importorskip("av")
 
 QUICK = "--seed", 1, "--population", 20, "--frames", 200, "--drills", 2, "--out", "run"
 
