@@ -2,6 +2,8 @@
 
 import json
 import os
+import re
+import unicodedata
 import uuid
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -85,6 +87,15 @@ def decode_text(path: PathLike, data: bytes, limit: int = MAX_FILE_BYTES) -> str
         return data.decode(json.detect_encoding(data))  # Windows PowerShell's `>` writes UTF-16
     except UnicodeDecodeError:
         raise InputError(f"{path} is not UTF-8 or UTF-16 text") from None
+
+
+def pasting_hint(line: str) -> str:
+    """For a line that did not parse: what a word processor, a web page or a chat left in it."""
+    if line.startswith("```"):
+        return "; remove the lines that start with ```"
+    if found := re.search("[\u00a0\u2018-\u201e]", line):
+        return f"; it has a {unicodedata.name(found[0]).lower()}, so type that character again"
+    return ""
 
 
 def write_document(path: PathLike, document: Any) -> None:

@@ -9,13 +9,28 @@ from typing import Any
 
 import numpy as np
 
-from brain.errors import InputError, check_choice, check_count
+from brain.errors import InputError, check_choice
 
 MAX_LENGTH, MAX_DEPTH, MAX_POWER = 500, 100, 8
 LARGEST = 1e100  # no part of a formula goes beyond it, so none is ever infinite or NaN
+# As a word processor, a slide or a textbook prints them.
+_SIGNS = {
+    "\N{MINUS SIGN}": "-",
+    "\N{EN DASH}": "-",
+    "\N{MULTIPLICATION SIGN}": "*",
+    "\N{DIVISION SIGN}": "/",
+    "\N{LESS-THAN OR EQUAL TO}": "<=",
+    "\N{GREATER-THAN OR EQUAL TO}": ">=",
+    "\N{NOT EQUAL TO}": "!=",
+}
 
 Values = Mapping[str, Any]
 Term = Callable[[Values], Any]
+
+
+def plain_formula(text: str) -> str:
+    """In lower case, with single spaces and a keyboard's signs."""
+    return " ".join(text.translate(str.maketrans(_SIGNS)).lower().split())
 
 
 def bounded(value: Any, bound: float = LARGEST) -> Any:
@@ -56,8 +71,11 @@ class Formula:
     """
 
     def __init__(self, text: str, names: Collection[str]) -> None:
-        check_count("the length of a formula", len(text), 1, MAX_LENGTH)
-        self.text = " ".join(text.lower().split())
+        if len(text) > MAX_LENGTH:
+            raise InputError(f"it has {len(text):,} characters, and the limit is {MAX_LENGTH}")
+        self.text = plain_formula(text)
+        if not self.text:
+            raise InputError("the formula is empty")
         self.names: list[str] = []  # those that it reads, in order
         self._known = names
         if not self.text.isascii() or "#" in self.text:

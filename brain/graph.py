@@ -64,6 +64,7 @@ class Graph:
         first_id = layout.inputs + layout.outputs
         hidden = [node.id for node in nodes if not layout.inputs <= node.id < first_id]
         check_count("the number of hidden nodes", len(hidden), 0, layout.max_hidden)
+        check_count("the number of links", len(links), 0, layout.targets * layout.sources)
         for node_id in hidden:
             check_count("a hidden node's id", node_id, first_id, MAX_NODE_ID)
         if len({node.id for node in nodes}) < len(nodes):

@@ -6,73 +6,121 @@ import shutil
 from pathlib import Path
 
 import msgspec
+import numpy as np
+import onnx
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
+from numpy.testing import assert_array_equal
 
+import game
 from brain import InputError, Network, Population
-from brain.tabular import read_grid, read_model, solve
-from game.evaluation.traces import read_trace
+from brain.tabular import GRIDS, read_grid, read_model, solve
+from game.evaluation.entries import MAX_ENTRANTS, read_entries
+from game.evaluation.traces import read_trace, trace_of
 from game.policies.loading import load_policy
 from game.policies.mlp import Brain
 from game.sweeps.folder import Sweep
 from game.sweeps.plan import read_sweep
-from game.training.history import read_history
+from game.training.history import history_rows, read_history
+from game.training.library import Library
 from game.training.run import Run
 from game.world.courses import Courses
 
-TRIAL = (
-    "sweep/trials/" + next((Path(__file__).parent / "data/formats-1/sweep/trials").iterdir()).name
+DATA = Path(__file__).parent / "data"
+OLD_TRIAL, NEW_TRIAL = (
+    f"{version}/sweep/trials/{file.name}"
+    for version in (1, 2)
+    for file in (DATA / f"formats-{version}/sweep/trials").iterdir()
 )
-(NEW_TRIAL,) = (
-    f"2/sweep/trials/{file.name}"
-    for file in (Path(__file__).parent / "data/formats-2/sweep/trials").iterdir()
-)
 
 
-def resume():
-    Run.resume(Path("old/run"), {}, 1).close()
+def resume(file):
+    run = Run.resume(file.parent, {}, 1)
+    run.close()
+    return run
 
 
-def open_sweep(folder="old"):
-    sweep = Sweep(Path(folder, "sweep"), Path(folder, "sweep.toml"))
+def open_sweep(file):
+    sweep = Sweep(Path(file.parts[0], "sweep"), Path(file.parts[0], "sweep.toml"))
     sweep.lock.release()
     return sweep
 
 
+def play(file):
+    policy = load_policy(file)
+    return policy.run(Courses.from_seeds([0], rules=policy.rules), 20, 1), policy.wiring
+
+
 READERS = {
-    "run/best.json": lambda: Brain.load(Path("old/run")),
-    "run/settings.toml": resume,
-    "run/checkpoint.npz": resume,
-    "run/history.csv": lambda: read_history(Path("old/run")),
-    "run/start.json": lambda: Network.load("old/run/start.json"),
-    "population.json": lambda: Population.load("old/population.json"),
-    "trace.json": lambda: read_trace(Path("old/trace.json")),
-    "q-table.json": lambda: load_policy(Path("old/q-table.json")),
-    "sweep.toml": lambda: read_sweep(Path("old/sweep.toml")),
-    TRIAL: open_sweep,
-    NEW_TRIAL: lambda: open_sweep("old/2"),
-    "model.json": lambda: solve(read_model("old/model.json")),
-    "grid.csv": lambda: solve(read_grid("old/grid.csv").mdp),
+    "1/run/best.json": Brain.load,
+    "1/run/settings.toml": resume,
+    "1/run/checkpoint.npz": resume,
+    "1/run/history.csv": read_history,
+    "1/run/start.json": Network.load,
+    "1/population.json": Population.load,
+    "1/trace.json": read_trace,
+    "1/q-table.json": load_policy,
+    "1/sweep.toml": read_sweep,
+    OLD_TRIAL: open_sweep,
+    "1/model.json": lambda file: solve(read_model(file)),
+    "1/grid.csv": lambda file: solve(read_grid(file).mdp),
+    "2/neat-run/settings.toml": resume,
+    "2/neat-run/checkpoint.npz": resume,
+    "2/neat-run/history.csv": read_history,
+    "2/graph.json": play,
+    "2/brain.onnx": play,
+    "2/sweep.toml": read_sweep,
+    NEW_TRIAL: open_sweep,
+    "2/model.json": lambda file: solve(read_model(file)),
+    "2/grid.txt": lambda file: solve(read_grid(file).mdp),
 }
 ODD_VALUES = [None, True, -1, 0, 0.5, 10**30, 1e308, "", "x\ny", [], [[]], [0], {}, {"a": 1}]
 with_files = settings(suppress_health_check=[HealthCheck.function_scoped_fixture])
+damages = st.tuples(
+    st.floats(0, 1),
+    st.sampled_from([0, 1, 3, 10**6]),
+    st.binary(max_size=3) | st.sampled_from([b"-", b"9e999", b"null", b"[]", b"9" * 5000]),
+)
+mistakes = st.tuples(
+    st.lists(st.integers(0, 99), min_size=1, max_size=5), st.sampled_from(ODD_VALUES)
+)
 
 
-@pytest.fixture(autouse=True)
-def samples(data, own_folder):
-    def restore():
-        shutil.copytree(data / "formats-1", "old", dirs_exist_ok=True)
-        shutil.copytree(data / "formats-2/sweep/trials", "old/2/sweep/trials", dirs_exist_ok=True)
+def sample(name):
+    """A fresh copy of a stored file, and of any run or sweep that it is a part of."""
+    version, top, *inside = name.split("/")
+    stored = DATA / f"formats-{version}"
+    Path(version).mkdir(exist_ok=True)
+    if inside:
+        shutil.copytree(stored / top, Path(version, top), dirs_exist_ok=True)
+    else:
+        shutil.copy(stored / top, version)
+    if top == "sweep":
+        shutil.copy(stored / "sweep.toml", version)
+    return Path(name)
 
-    shutil.copytree(data / "formats-2", "old/2")
-    restore()
-    return restore
+
+def damaged(content, damage):
+    share, cut, junk = damage
+    at = int(share**3 * len(content))
+    return content[:at] + junk + content[at + cut :]
 
 
-def check_one_line(reader):
+def mistaken(document, mistake):
+    (turns, odd), part = mistake, document
+    for turn in turns:
+        if isinstance(part, dict | list) and part:
+            keys = list(part if isinstance(part, dict) else range(len(part)))
+            owner, key = part, keys[turn % len(part)]
+            part = owner[key]
+    owner[key] = odd
+    return document
+
+
+def check_one_line(reader, file):
     try:
-        reader()
+        reader(file)
     except (InputError, FileNotFoundError) as error:
         problem = str(error)
     else:
@@ -80,24 +128,60 @@ def check_one_line(reader):
     assert len(problem.splitlines()) == 1
 
 
-def test_the_stored_formats_still_open(dino):
-    stored = Path("old/run/history.csv").read_text()
-    assert (
-        dino("train", "--resume", "old/run", "--generations", 6, "--json").json()["generations"]
-        == 6
-    )
-    assert Path("old/run/history.csv").read_text().startswith(stored)
-    assert Brain.load(Path("old/run")).origin["validation"]["hz"] == "mixed"
-    assert Brain.load(Path("old/run/start.json")).spec.sizes == (6, 8, 8, 3)
-    assert Population.load("old/population.json").generation == 2
-    assert (len(open_sweep().results), open_sweep().missing) == (1, [])
-    assert (len(open_sweep("old/2").results), open_sweep("old/2").missing) == (1, [])
-    (handicapped,) = map(Brain.load, Path("old/sweep/brains").iterdir())
-    assert (handicapped.rules.delay, handicapped.spec.sensors[1]) == (200, "next_width")
-    table = load_policy(Path("old/q-table.json"))
+@pytest.mark.parametrize("name", ["1/run", "2/run", "2/neat-run"])
+def test_a_stored_run_goes_on(dino, name):
+    folder = sample(f"{name}/checkpoint.npz").parent
+    stored, arrays = (folder / "history.csv").read_text(), np.load(folder / "checkpoint.npz")
+    with arrays:
+        population = arrays["strategy_population"]
+    progress = resume(folder / "checkpoint.npz").trainer.progress
+    assert_array_equal(progress.strategy["population"], population)
+    assert history_rows(progress.history) == history_rows(read_history(folder))
+    goal = progress.generation + 1
+    assert dino("train", "--resume", folder, "--generations", goal).status == 0
+    assert (folder / "history.csv").read_text().startswith(stored)
+    assert len(read_history(folder)) == goal
+
+
+def holds(whole, part):
+    """Whether every value of `part` is in `whole`, at the same place."""
+    if isinstance(part, dict):
+        return all(key in whole and holds(whole[key], value) for key, value in part.items())
+    return whole == part
+
+
+def test_every_stored_policy_is_written_again_with_all_that_it_held():
+    documents = {file: json.loads(file.read_bytes()) for file in DATA.glob("formats-*/**/*.json")}
+    kinds = ("brain", "graph", "q-table")
+    policies = [file for file, document in documents.items() if document.get("format") in kinds]
+    assert len(policies) > 20
+    for file in policies:
+        assert holds(json.loads(load_policy(file).encode()), documents[file]), file
+
+
+def test_the_other_stored_files_still_open():
+    population = Population.load(file := sample("1/population.json"))
+    population.save("again.json")
+    assert holds(json.loads(Path("again.json").read_text()), json.loads(file.read_text()))
+    trace = json.loads(sample("1/trace.json").read_text())
+    assert holds(trace_of(*read_trace(Path("1/trace.json")), trace["name"]), trace)
+    for trial in (OLD_TRIAL, NEW_TRIAL):
+        sweep = open_sweep(sample(trial))
+        assert (len(sweep.results), sweep.missing) == (1, [])
+    table = load_policy(sample("1/q-table.json"))
     assert table.run(Courses.from_seeds([0]), 400, 1)["frames"].tolist() == [400]
-    assert read_grid("old/grid.csv").rewards.tolist() == [[0, 0, -1.5], [100, -10, 0]]
-    assert read_model("old/model.json").name(0, 1) == "fast"
+    assert read_grid(sample("1/grid.csv")).rewards.tolist() == [[0, 0, -1.5], [100, -10, 0]]
+    assert read_grid(sample("2/grid.txt")).mdp.transitions() == GRIDS["4x3"].mdp.transitions()
+    assert read_model(sample("1/model.json")).name(0, 1) == "fast"
+    assert solve(read_model(sample("2/model.json"))).v[0] == pytest.approx(15.5)
+    brains = [game.load(sample("2/brain.onnx")), *map(game.load, Path("2/sweep/brains").iterdir())]
+    assert_array_equal(*game.outcomes(brains, range(3), 1000, 1))
+
+
+def test_a_stored_sweep_knows_its_own_file():
+    sample(NEW_TRIAL)
+    Path("2/sweep.toml").write_text("seeds = [7]")
+    assert len(open_sweep(Path(NEW_TRIAL)).missing) == 1
 
 
 @pytest.mark.parametrize(("version", "hz"), [(1, "mixed"), (2, "60,144")])
@@ -113,59 +197,100 @@ def test_a_stored_run_s_settings_train_again_on_its_own_screens(dino, data, vers
 
 @pytest.mark.parametrize("name", READERS)
 @with_files
-@given(
-    at=st.floats(0, 1),
-    cut=st.sampled_from([0, 1, 3, 10**6]),
-    junk=st.binary(max_size=3) | st.sampled_from([b"-", b"9e999", b"null", b"[]", b"9" * 5000]),
-)
-def test_damaged_bytes_load_or_get_one_line(samples, name, at, cut, junk):
-    samples()
-    content = Path("old", name).read_bytes()
-    at = int(at**3 * len(content))
-    Path("old", name).write_bytes(content[:at] + junk + content[at + cut :])
-    check_one_line(READERS[name])
+@given(damage=damages)
+def test_damaged_bytes_load_or_get_one_line(name, damage):
+    file = sample(name)
+    file.write_bytes(damaged(file.read_bytes(), damage))
+    check_one_line(READERS[name], file)
 
 
 @pytest.mark.parametrize("name", [name for name in READERS if name.endswith((".json", ".toml"))])
 @with_files
-@given(path=st.lists(st.integers(0, 99), min_size=1, max_size=5), odd=st.sampled_from(ODD_VALUES))
-def test_a_wrong_value_anywhere_loads_or_gets_one_line(samples, name, path, odd):
-    samples()
-    codec = msgspec.toml if name.endswith(".toml") else msgspec.json
-    part = document = codec.decode(Path("old", name).read_bytes())
-    for turn in path:
-        if isinstance(part, dict | list) and part:
-            owner, key = (
-                part,
-                list(part if isinstance(part, dict) else range(len(part)))[turn % len(part)],
-            )
-            part = owner[key]
-    owner[key] = "" if odd is None and codec is msgspec.toml else odd
-    Path("old", name).write_bytes(codec.encode(document))
-    check_one_line(READERS[name])
+@given(mistake=mistakes)
+def test_a_wrong_value_anywhere_loads_or_gets_one_line(name, mistake):
+    file, codec = sample(name), msgspec.toml if name.endswith(".toml") else msgspec.json
+    if codec is msgspec.toml and mistake[1] is None:
+        mistake = mistake[0], ""
+    file.write_bytes(codec.encode(mistaken(codec.decode(file.read_bytes()), mistake)))
+    check_one_line(READERS[name], file)
+
+
+@with_files
+@given(mistake=mistakes)
+def test_a_wrong_value_in_a_checkpoint_or_an_onnx_file_loads_or_gets_one_line(mistake):
+    file = sample("2/neat-run/checkpoint.npz")
+    with np.load(file) as stored:
+        arrays = dict(stored)
+    record = json.dumps(mistaken(json.loads(arrays["record"].tobytes()), mistake))
+    np.savez(file, **arrays | {"record": np.frombuffer(record.encode(), np.uint8)})
+    check_one_line(resume, file)
+
+    model = onnx.load(file := sample("2/brain.onnx"))
+    metadata = mistaken({p.key: json.loads(p.value) for p in model.metadata_props}, mistake)
+    onnx.helper.set_model_props(model, {key: json.dumps(each) for key, each in metadata.items()})
+    onnx.save(model, file)
+    check_one_line(play, file)
+
+
+HANDED_IN = ["1/run/best.json", "1/q-table.json", "1/trace.json", "2/graph.json", "2/brain.onnx"]
+
+
+@with_files
+@given(
+    handed_in=st.dictionaries(
+        st.sampled_from(["a", "A b", "é", "x/best", "y/best", "y/a", "z/deep/er"]),
+        st.tuples(st.sampled_from(HANDED_IN), st.none() | damages),
+        min_size=1,
+        max_size=4,
+    )
+)
+def test_each_file_of_a_class_is_entered_or_left_out_with_a_reason(handed_in):
+    shutil.rmtree("class", ignore_errors=True)
+    for place, (name, damage) in handed_in.items():
+        file, content = Path("class", place + Path(name).suffix), DATA / f"formats-{name}"
+        file.parent.mkdir(parents=True, exist_ok=True)
+        file.write_bytes(damaged(content.read_bytes(), damage) if damage else content.read_bytes())
+    policies, left_out = read_entries([Path("class")])
+    assert len(policies) + len(left_out) == len(handed_in)
+    assert all(len(reason.splitlines()) == 1 and "class" in reason for reason in left_out)
+    entries, problems = Library().read(file for file in Path("class").rglob("*.*"))
+    assert len(entries) + len(problems) == len(handed_in)
+
+
+def test_a_folder_with_too_many_files_is_refused_before_any_is_read(monkeypatch):
+    monkeypatch.delattr("game.evaluation.entries.load_policy")
+    for number in range(MAX_ENTRANTS + 1):
+        Path(f"{number}.json").touch()
+    with pytest.raises(InputError, match="more than 1,000 files"):
+        read_entries([Path()])
+
+
+def test_a_history_with_no_number_in_a_cell_is_refused():
+    header, first, *_ = (file := sample("1/run/history.csv")).read_text().splitlines()
+    file.write_text(f"{header}\n1,nan,{first.split(',', 2)[2]}")
+    with pytest.raises(InputError, match="no number"):
+        read_history(file)
 
 
 def test_an_overlong_path_gets_one_line():
-    file = Path("old/run/settings.toml")
+    file = sample("1/run/settings.toml")
     file.write_text(file.read_text().replace("start.json", "9" * 5000))
     with pytest.raises(InputError, match="from starts a new run"):
-        resume()
+        resume(file)
     for name in ("9" * 5000, "a\0b"):
-        check_one_line(lambda name=name: load_policy(Path(name)))
+        check_one_line(load_policy, Path(name))
 
 
 @pytest.mark.parametrize("name", READERS)
 def test_a_huge_file_is_refused(name):
-    os.truncate(Path("old", name), 2 << 30)
+    os.truncate(file := sample(name), 2 << 30)
     with pytest.raises(InputError, match="larger than the limit"):
-        READERS[name]()
+        READERS[name](file)
 
 
-@pytest.mark.parametrize(
-    "name", ["run/best.json", "population.json", "q-table.json", "trace.json", TRIAL]
-)
+@pytest.mark.parametrize("name", [*HANDED_IN[:-1], "1/population.json", OLD_TRIAL])
 def test_a_newer_version_says_so(name):
-    file = Path("old", name)
+    file = sample(name)
     file.write_text(json.dumps(json.loads(file.read_text()) | {"version": 3}))
     with pytest.raises(InputError, match=r"format version 3.*upgrade dinoevo"):
-        READERS[name]()
+        READERS[name](file)

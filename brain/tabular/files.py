@@ -4,7 +4,7 @@ import json
 from typing import Any
 
 from brain.errors import InputError, check_number
-from brain.files import PathLike, naming, read_text
+from brain.files import PathLike, naming, pasting_hint, read_text
 from brain.tabular.model import MDP
 
 MAX_BYTES = 16 << 20
@@ -20,7 +20,8 @@ def read_model(path: PathLike) -> MDP:
         except InputError:
             raise
         except (ValueError, RecursionError) as error:
-            raise InputError(f"it is not valid JSON: {error}") from None
+            hint = pasting_hint(text.split("\n")[getattr(error, "lineno", 1) - 1])
+            raise InputError(f"it is not valid JSON: {error}{hint}") from None
         if isinstance(document, dict) and "transitions" in map(str.lower, document):
             return _model(_without_repeats([(k.lower(), v) for k, v in document.items()]))
         if isinstance(document, dict) and isinstance(document.get("discount"), int | float):

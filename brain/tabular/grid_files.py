@@ -153,11 +153,10 @@ def _without_margins(rows: Rows) -> Rows:
     height, width = np.argwhere(filled).max(axis=0) + 1
     cells = {cell for row in rows.values() for cell in row}
     writes_zeros = any(re.fullmatch(r"\.|[+-]?0([.,]0*)?", cell) for cell in cells)
-    is_full = filled[:height, :width].all()
-    if is_full and writes_zeros:
+    if writes_zeros and filled[:height, :width].all():
         return {line: row[:width] for line, row in islice(rows.items(), height)}
-    doubtful_rows, doubtful_columns = np.arange(len(lines)) >= height, np.zeros_like(in_columns)
-    doubtful_columns[width:] = is_full or writes_zeros
+    doubtful_rows = np.arange(len(in_rows)) >= height
+    doubtful_columns = np.arange(len(in_columns)) >= width
     if writes_zeros and filled[in_rows][:, in_columns].all():
         doubtful_rows, doubtful_columns = ~in_rows, ~in_columns
     places = [f"line {lines[y]}" for y in np.flatnonzero(doubtful_rows)[:1]]

@@ -1,17 +1,20 @@
 """The files that a class hands in, as named policies."""
 
+import os
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from pathlib import Path
 
-from brain.errors import InputError, check_count
+from brain.errors import InputError
 from game.policies.interface import Policy
 from game.policies.loading import load_policy
 from game.policies.paths import BEST_FILE, policy_name
 from game.text import printable
 
 MAX_ENTRANTS = 1000
+_NO_ENTRIES = (".csv", ".onnx.data", "desktop.ini", "thumbs.db")
 _DEPTH = 2  # a folder, and a folder for each pupil in it
 
 
@@ -22,8 +25,7 @@ def read_entries(
 
     `sensors` is for ONNX files that do not state their own.
     """
-    found = {file.resolve(): file for path in paths for file in entry_files(path)}
-    check_count("the number of entries", len(found), 0, MAX_ENTRANTS)
+    found = entry_files(paths)
     policies, left_out = {}, []
     for place in sorted(found):
         file = found[place]
@@ -36,24 +38,40 @@ def read_entries(
     return dict(zip(_names(list(policies)), policies.values(), strict=True)), left_out
 
 
+def entry_files(paths: Iterable[Path]) -> dict[Path, Path]:
+    """Each as it was named, by its real path. The search ends at the first one too many."""
+    found = {}
+    for path in paths:
+        for file in _files_in(path, _DEPTH):
+            found[Path(os.path.realpath(file))] = file  # `resolve` raises on a loop of links
+            if len(found) > MAX_ENTRANTS:
+                raise InputError(f"with {path} there are more than {MAX_ENTRANTS:,} files")
+    return found
+
+
 def is_run_folder(folder: Path) -> bool:
     """A folder of downloads may hold a best.json too, beside other pupils' brains."""
     return (folder / BEST_FILE).exists() and (folder / "generations").is_dir()
 
 
-def entry_files(path: Path, depth: int = _DEPTH) -> Iterator[Path]:
-    """A run's folder stands for its champion. Hidden files are no entries."""
-    if not path.is_dir():
+def _files_in(path: Path, depth: int) -> Iterator[Path]:
+    """A run's folder stands for its champion. Any other that gives no entry stands for itself."""
+    members = []
+    with suppress(OSError):  # of a file, or of a folder that is left out when it is read
+        if is_run_folder(path):
+            yield path / BEST_FILE
+            return
+        members = [each for each in path.iterdir() if _may_be_entry(each)] if depth else []
+    if not members:
         yield path
-    elif is_run_folder(path):
-        yield path / BEST_FILE
-    else:
-        members = [each for each in path.iterdir() if not each.name.startswith((".", "__MACOSX"))]
-        members = [each for each in members if each.suffix.lower() != ".csv"]  # earlier results
-        if not (depth and members):
-            yield path  # to be named as left out
-        for member in members if depth else ():
-            yield from entry_files(member, depth - 1)
+    for member in members:
+        yield from _files_in(member, depth - 1)
+
+
+def _may_be_entry(path: Path) -> bool:
+    """Not a hidden file, an earlier ranking, or the weights that go with an ONNX file."""
+    name = path.name.lower()
+    return not name.startswith((".", "__macosx")) and not name.endswith(_NO_ENTRIES)
 
 
 def _names(files: list[Path]) -> list[str]:

@@ -45,8 +45,8 @@ class Checkpoint:
             arrays["crashes"] = require_fields(arrays["crashes"], like.crashes.dtype)
         for name, model in _arrays(like).items():
             found = arrays.get(name)
-            shape_fits = found is not None and (name == "crashes" or found.shape == model.shape)
-            if not shape_fits or arrays[name].dtype != model.dtype:
+            shape = (np.size(arrays.get(name, ())),) if name == "crashes" else model.shape
+            if found is None or (found.shape, found.dtype) != (shape, model.dtype):
                 raise InputError(f"{self.path} does not fit the run's settings: its {name} differs")
         fitness = check_finite(f"the fitness in {self.path}", arrays["fitness"])
         strategy = {name: arrays[_STRATEGY + name] for name in like.strategy}

@@ -13,6 +13,8 @@ from brain.files import read_text
 from game.training.reports import Summary
 
 HISTORY_FILE = "history.csv"
+_LARGEST = 10**200
+_REPAIR = "`dino train --resume` writes a run's history again"
 
 
 def courses_per_crash(history: Sequence[Summary]) -> list[float]:
@@ -42,7 +44,10 @@ def read_history(path: Path) -> list[Summary]:
         rows = list(csv.DictReader(filter(str.strip, read_text(file).lower().splitlines())))
         history = msgspec.convert(rows, list[Summary], strict=False)
     except (csv.Error, msgspec.ValidationError) as error:
-        raise InputError(f"{file} is damaged or not a run's history: {error}") from None
+        raise InputError(f"{file} is damaged or not a run's history: {error}; {_REPAIR}") from None
+    for row in history:
+        if not all(abs(value or 0) < _LARGEST for value in msgspec.structs.astuple(row)):
+            raise InputError(f"{file} has a value that is out of range or no number; {_REPAIR}")
     if not history:
         raise InputError(f"{file} has no generations")
     return history

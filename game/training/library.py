@@ -1,7 +1,7 @@
 """The runs, brains and recorded games in a folder, and new files among them."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
@@ -98,7 +98,9 @@ class Library:
 
     def __init__(self) -> None:
         self.added: list[Path] = []
-        self._known: dict[object, Entry | str] = {}
+        # What each path last gave, with the time and size that its file then had.
+        self._entries: dict[Path, tuple[object, Entry | str]] = {}
+        self._recordings: dict[Path, tuple[object, Recording]] = {}
 
     def scan(self) -> Found:
         """The current folder holds other things too, so what is no brain there is no problem."""
@@ -112,29 +114,49 @@ class Library:
         problems = [result for result in results if isinstance(result, str)]
         return Found([result for result in results if isinstance(result, Entry)], problems)
 
+    def recordings(self, added: Iterable[Path]) -> list[Recording]:
+        """Those in `recordings` and at the `added` paths that can be read, the newest first."""
+        found = {}
+        for path in [*RECORDINGS.glob("[!.]*.json.gz"), *added]:
+            with suppress(InputError, OSError):
+                found[path.resolve()] = self.recording(path)
+        return sorted(found.values(), key=lambda recording: recording.saved, reverse=True)
+
+    def recording(self, path: Path) -> Recording:
+        return _unless_known(self._recordings, path, Recording.read)
+
     def _read(self, path: Path) -> Entry | str:
-        key = None
         try:
-            key = path.resolve(), _saved(path), policy_file(path).stat().st_size
-            result = self._known.get(key) or Entry.read(path)
+            return _unless_known(self._entries, path, _entry_or_problem)
         except OSError as error:
             return f"{path.name}: {error.strerror}"
         except InputError as error:
-            result = str(error).replace(str(path), path.name)
-        if key:
-            self._known[key] = result
-        return result
+            return _problem(path, error)
+
+
+def _unless_known(
+    known: dict[Path, tuple[object, Item]], path: Path, read: Callable[[Path], Item]
+) -> Item:
+    place, state = path.absolute(), (_saved(path), policy_file(path).stat().st_size)
+    if place not in known or known[place][0] != state:
+        known[place] = state, read(path)
+    return known[place][1]
+
+
+def _entry_or_problem(path: Path) -> Entry | str:
+    try:
+        return Entry.read(path)
+    except InputError as error:
+        return _problem(path, error)
+
+
+def _problem(path: Path, error: InputError) -> str:
+    return str(error).replace(str(path), path.name)
 
 
 def quick_exam(policy: Policy, courses: int = 200) -> Evaluation:
     """What `dino eval` finds on so many courses."""
     return evaluate_policy(policy, unseen_courses(0, courses, None, policy.rules), 20_000)
-
-
-def readable(paths: Iterable[Path], read: Callable[[Path], Item]) -> Iterator[Item]:
-    for path in paths:
-        with suppress(InputError, OSError):
-            yield read(path)
 
 
 def check_name(text: str) -> str:

@@ -12,7 +12,7 @@ from typing import Annotated, Any
 import msgspec
 
 from brain.errors import InputError, check_choice, check_count, convert
-from brain.files import PathLike, check_version, naming, read_text
+from brain.files import PathLike, check_version, naming, pasting_hint, read_text
 from game.limits import MAX_THREADS
 from game.training.settings import KEYS, Settings, describe
 from game.training.shorthands import SHORTHANDS, spelt_out
@@ -66,7 +66,9 @@ def read_table(path: Path) -> tuple[dict[str, Any], dict[str, Any]]:
     try:
         document = tomllib.loads(text)
     except (ValueError, RecursionError) as error:
-        raise InputError(f"{path} is not valid TOML: {error}") from None
+        place = re.search(r"at line (\d+)", str(error))
+        hint = pasting_hint(text.split("\n")[int(place[1]) - 1]) if place else ""
+        raise InputError(f"{path} is not valid TOML: {error}{hint}") from None
     with naming(path):
         table = plain_keys(document)
         version = check_count("version", table.pop("version", VERSION))

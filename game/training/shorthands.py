@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from brain.errors import check_choice, whole_numbers
+from brain.formulas import plain_formula
 from game.world.challenges import (
     CHALLENGES,
     expand_challenge,
@@ -67,7 +68,9 @@ def _tidy(name: str, value: Any) -> Any:
     if name == "sensors":
         return sensors_named(value)
     if name == "derive":
-        return derived_sensors(value)
+        return tuple(map(plain_formula, derived_sensors(value)))
+    if name == "fitness" and isinstance(value, str):
+        return plain_formula(value)
     if isinstance(value, np.generic | np.ndarray):
         return value.tolist()
     return value.lower() if isinstance(value, str) else value

@@ -14,6 +14,7 @@ VALUES = {"a": np.array([3.0, 0.0, -2.0]), "b": np.array([2.0, 0.0, 0.0])}
     [
         ("a - 20*b", [-37, 0, -2]),
         ("\tA /\r\n b ", [1.5, 0, 0]),
+        ("a \N{EN DASH}\N{NO-BREAK SPACE}20 \N{MULTIPLICATION SIGN} b", [-37, 0, -2]),
         ("-a**2 + +1", [-8, 1, -3]),
         ("(a > 0) + (b >= 0) - (a == b) + 10*(a != 0)", [12, 0, 11]),
         ("-1 < a <= b", [0, 1, 0]),
@@ -33,7 +34,8 @@ def test_values(text, expected):
         ("(a + b", "character 1 .* cannot be read"),
         ("a ^ 2", r"character 5 .* x\*\*2"),
         ("a ** 9", r"x\*\*8"),
-        ("a \N{MINUS SIGN} b", "character 3 .* is not allowed"),
+        ("a \N{SQUARE ROOT} b", "character 3 .* is not allowed"),
+        (" ", "empty"),
         ("a # b", "character 3"),
         ("1 + a.real", "character 5 .* 'a.real' is not allowed"),
         ("open('f', 'w')", "the functions are"),
@@ -42,7 +44,7 @@ def test_values(text, expected):
         ("2 + 2", "reads none"),
         ("-" * 400 + "a", "100 operations deep"),
         ("(" * 240 + "a" + ")" * 240, "cannot be read"),
-        ("a+" * 10**6, "length of a formula"),
+        ("a+" * 10**6, "2,000,000 characters, and the limit is 500"),
     ],
     ids=lambda text: text[:20],
 )
@@ -61,3 +63,16 @@ def test_any_text_is_refused_in_one_line_or_has_finite_values(text):
     except InputError as error:
         outcome = len(str(error).splitlines()) == 1
     assert outcome
+
+
+def _combined(parts):
+    pairs = st.tuples(parts, parts)
+    forms = ["({} + {})", "({} - {})", "{} * {}", "({} < {})", "min({}, {})", "-abs({})**2 * {}"]
+    return st.builds(lambda form, pair: form.format(*pair), st.sampled_from(forms), pairs)
+
+
+@given(st.recursive(st.sampled_from(["a", "b", "2", "0.5"]), _combined, max_leaves=8))
+def test_a_formula_means_what_python_makes_of_it(text):
+    text = f"a + {text}"
+    expected = [eval(text, {"a": a, "b": b}) for a, b in np.transpose([*VALUES.values()]).tolist()]
+    assert Formula(text, VALUES)(VALUES).tolist() == expected

@@ -87,6 +87,7 @@ def test_a_file_holds_every_gene_however_it_was_saved(recurrent):
         ({"nodes": [{"id": 5, "bias": 0}] * 2}, "same id"),
         ({"nodes": [{"id": 0, "bias": 0}]}, "node's id"),
         ({"nodes": [{"id": n, "bias": 0} for n in range(3, 30)]}, "number of hidden nodes"),
+        ({"links": [{"source": 0, "target": 2, "weight": 0}] * 1000}, "number of links"),
         ({"inputs": 10**12}, "width"),
         ({"activation": "softmax"}, "activation"),
     ],

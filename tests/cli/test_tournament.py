@@ -98,7 +98,8 @@ def test_the_command_ranks_a_class_as_it_is_handed_in(dino, champion, weak_file)
     for name in ("=1+1.json", "李明.JSON", "best.json"):
         shutil.copy(weak_file, Path("class", name))
     Path("class/broken.json").write_text("{")
-    Path("class/._hidden.json").write_text("{")
+    for other in ("._hidden.json", "desktop.ini", "model.onnx.data"):
+        Path("class", other).write_text("{")
     result = dino("tournament", "class", "class/best.json", "--rounds", 8, "--json")
     ranking = [(row["place"], row["name"]) for row in result.json()["ranking"]]
     assert ranking == [(1, "Mei"), (2, "=1+1"), (2, "class"), (2, "李明")]

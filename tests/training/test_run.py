@@ -90,16 +90,25 @@ def start_and_wait(program, *words, lines):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("kills", [30])
-def test_kills_at_any_moment_lose_nothing(dino, program, kills):
-    goal, rng = ("--generations", max(45, 6 * kills)), random.Random(0)
+@pytest.mark.parametrize(
+    ("flags", "kills"),
+    [
+        ((), 20),
+        (("--strategy", "neat"), 3),
+        (("--strategy", "neat", "--recurrent"), 3),
+        (("--fitness", "frames - 20*jumps", "--derive", "gap = next_distance - distance"), 3),
+    ],
+    ids=["default", "neat", "recurrent", "formulas"],
+)
+def test_kills_at_any_moment_lose_nothing(dino, program, flags, kills):
+    goal, rng = (*flags, "--generations", 6 + 6 * kills), random.Random(0)
     dino("train", *SMALL, *goal, "--out", "whole")
     for kill in range(kills):
         words = ("--resume", "killed") if kill else (*SMALL, *goal, "--out", "killed")
         with start_and_wait(program, *words, lines=2 if kill else 1) as process:
             time.sleep(rng.uniform(0, 0.03))
             process.kill()
-        assert process.returncode != 0
+        assert process.returncode not in (0, 2)
     dino("train", "--resume", "killed")
     assert results(Path("killed")) == results(Path("whole"))
 

@@ -28,6 +28,9 @@ def test_a_file_as_people_type_it():
         ("population = 'many'", "population"),
         ("rate = nan", "rate must be"),
         ("population = ", "not valid TOML"),
+        ("seed = 1\nstrategy = “es”", "line 2.*left double quotation mark"),
+        ("seed\N{NO-BREAK SPACE}= 1", "no-break space"),
+        ("```toml\nseed = 1\n```", "remove the lines"),
         ("hz = 'fast'", "hz must be any, mixed"),
         ("hz = []", "hz must be"),
         ("hz = [60, 1000]", "hz must be"),
@@ -41,9 +44,16 @@ def test_a_file_as_people_type_it():
     ],
 )
 def test_a_bad_file_names_itself_and_the_cause(text, cause):
-    Path("s.toml").write_text(text)
+    Path("s.toml").write_text(text, "utf-8")
     with pytest.raises(InputError, match=f"s.toml.*{cause}"):
         read_values(Path("s.toml"))
+
+
+def test_a_formula_from_a_slide_is_the_typed_one():
+    typed = {"seed": 1, "fitness": "frames - 2*jumps", "derive": "gap = speed - distance"}
+    signs = str.maketrans("-* ", "\N{EN DASH}\N{MULTIPLICATION SIGN}\N{NO-BREAK SPACE}")
+    pasted = typed | {name: typed[name].translate(signs) for name in ("fitness", "derive")}
+    assert Settings.from_values(pasted) == Settings.from_values(typed)
 
 
 def test_changes_hold_from_their_generation_on():

@@ -2,14 +2,13 @@
 
 from collections.abc import Callable
 from functools import partial
-from itertools import islice
 from pathlib import Path
 
 from pygame import FRect
 
 from brain.errors import InputError
 from brain.tabular import read_grid
-from game.evaluation.entries import MAX_ENTRANTS, entry_files, is_run_folder
+from game.evaluation.entries import entry_files, is_run_folder
 from game.evaluation.traces import is_trace
 from game.policies.paths import BEST_FILE
 from game.training.library import Entry, Recording
@@ -56,15 +55,13 @@ class LibraryPage(Page):
         """The slow half of opening a file or folder. Returns the half for the window's thread."""
         if not path.exists():
             raise InputError(f"there is no file or folder {path}")
-        files = list(islice(entry_files(path), MAX_ENTRANTS + 1))
-        if len(files) > MAX_ENTRANTS:
-            raise InputError(f"{path.name} has more than {MAX_ENTRANTS:,} files")
+        files = list(entry_files([path]).values())
         if path.is_file() and path.suffix.lower() in (".txt", ".csv", ".tsv"):
             return partial(self.grids.open, read_grid(path))
         if path.is_file() and path.suffix.lower() not in (".json", ".onnx", ".gz"):
             raise InputError(f"{path.name} is not a brain, a run, a game, settings or a grid")
         if all(file.suffix.lower() == ".gz" for file in files) or is_trace(path):
-            return partial(self._add_games, [*map(Recording.read, files)])
+            return partial(self._add_games, [*map(self._desk.library.recording, files)])
         paths = [f.parent if f.name == BEST_FILE and is_run_folder(f.parent) else f for f in files]
         return partial(self._add_brains, *self._desk.library.read(paths), path.is_dir())
 

@@ -9,15 +9,7 @@ from pygame import FRect
 from game.evaluation.survival import Evaluation
 from game.evaluation.traces import read_trace
 from game.training import teaching
-from game.training.library import (
-    BRAINS,
-    RECORDINGS,
-    Entry,
-    Recording,
-    quick_exam,
-    readable,
-    save_new,
-)
+from game.training.library import BRAINS, RECORDINGS, Entry, Recording, quick_exam, save_new
 from game.training.settings import Settings
 from game.ui import theme
 from game.ui.canvas import PADDING, RADIUS, columns, take_bottom, take_top
@@ -56,7 +48,7 @@ class PlayShelf(Page):
         self._visits += 1
 
     def update(self, seconds: float) -> None:
-        self._found.ask(self._visits, self._scan)
+        self._found.ask(self._visits, partial(self._desk.library.recordings, self.added))
         new = {recording.path for recording in self.recordings} - self._known
         self._known |= new
         self.listing.ticked |= new
@@ -115,11 +107,6 @@ class PlayShelf(Page):
                 Choice("Evolve it", evolve),
             ),
         ]
-
-    def _scan(self) -> list[Recording]:
-        paths = [*RECORDINGS.glob("[!.]*.json.gz"), *self.added]
-        found = {recording.path: recording for recording in readable(paths, Recording.read)}
-        return sorted(found.values(), key=lambda recording: recording.saved, reverse=True)
 
     def _play(self) -> Play:
         RECORDINGS.mkdir(exist_ok=True)
