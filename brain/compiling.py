@@ -1,6 +1,7 @@
 """Compiling with numba, through a disk cache that cannot go stale."""
 
 import hashlib
+import inspect
 import re
 import sys
 from collections.abc import Callable
@@ -11,7 +12,7 @@ from typing import Any, TypeVar, cast
 
 import numba
 from numba.core.caching import FunctionCache
-from numba.extending import register_jitable
+from numba.extending import overload
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -53,8 +54,9 @@ class _OptionalCache(FunctionCache):  # type: ignore[misc]
 
 def inlined(function: Function) -> Function:
     """Let compiled code inline `function`, with exact arithmetic. It stays callable from Python."""
-    inlinable = register_jitable(forceinline=True, fastmath=False, error_model="numpy")
-    return cast(Function, inlinable(function))
+    options = {"forceinline": True, "fastmath": False, "error_model": "numpy"}
+    overload(function, options, strict=False)(lambda *_, **__: inspect.unwrap(function))
+    return function
 
 
 @cache

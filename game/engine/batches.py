@@ -8,13 +8,13 @@ from itertools import product
 from threading import Event
 
 import numpy as np
-from numpy.typing import NDArray
 
 from brain.errors import check_count
 from game.engine.block import LANES
 from game.engine.frame import COUNTED, MEASURED, UNOBSERVED
+from game.engine.jit import WIDTH
 from game.engine.kernel import Weights
-from game.engine.simulation import Simulation
+from game.engine.simulation import Frames, Simulation
 from game.engine.spec import Spec
 from game.limits import MAX_THREADS
 from game.world.courses import Courses
@@ -23,7 +23,8 @@ from game.world.lanes import Records
 
 ENDING = ("frames", "crashed", "distance", "speed", "killer")  # known without `observe`
 _STEPS_A_CALL = 1 << 25  # between calls Ctrl-C is heard
-_COURSES_A_CHUNK = 4096  # each chunk plays on a copy of its courses
+_DINOS_A_CHUNK = 4096  # or all on one course; a chunk's state then stays in the cache
+_CHUNKS_A_THREAD = 2  # so that one with slow courses is not waited for
 _STEPS_A_THREAD = 1 << 20  # less is not worth starting one for
 
 
@@ -31,7 +32,7 @@ def run_batch(
     spec: Spec,
     weights: Weights,
     courses: Courses,
-    frames: int | NDArray[np.int64],
+    frames: Frames,
     threads: int | None = None,
     fields: Sequence[str] | None = ENDING,
 ) -> Records:
@@ -45,10 +46,11 @@ def run_batch(
     lengths = np.broadcast_to(frames, len(courses))
     threads = cores() if threads is None else check_count("threads", threads, 1, MAX_THREADS)
     threads = min(threads, math.ceil(len(weights) * int(lengths.sum()) / _STEPS_A_THREAD))
-    threads = threads if spec.threaded else min(threads, 1)
-    if not threads:
+    threads = max(threads, 1) if spec.threaded else 1
+    if not results.size:
         return results
-    chunks = list(_chunks(len(weights), len(courses), threads, one_length=np.ndim(frames) == 0))
+    one_length = np.ndim(frames) == 0
+    chunks = list(_chunks(len(weights), len(courses), threads, one_length))
     chunks.reverse()
     observed = MEASURED if "margin" in fields else COUNTED if {*fields} - {*ENDING} else UNOBSERVED
 
@@ -59,9 +61,10 @@ def run_batch(
             except IndexError:
                 return
             simulation, chunk = spec.start(weights[rows], courses[columns]), results[rows, columns]
-            _play(simulation, int(lengths[columns.start]), observed, stop)
+            _play(simulation, frames if one_length else lengths[columns], observed, stop)
+            dinos = simulation.dinos.reshape(chunk.shape[::-1]).T
             for name in fields:
-                chunk[name] = simulation.dinos[name].reshape(chunk.shape)
+                chunk[name] = dinos[name]
 
     _run(work, min(threads, len(chunks)))
     return results
@@ -70,25 +73,26 @@ def run_batch(
 def _chunks(
     policies: int, courses: int, threads: int, one_length: bool
 ) -> Iterator[tuple[slice, slice]]:
-    """Rows and columns to play together: many policies on one course, or one on many."""
+    """Rows and columns to play together: many policies on shared courses, or one on many."""
     # A lane that unfolds a course of its own costs about twice one that shares.
-    own_cost = 2 * policies * math.ceil(courses / LANES)
-    if one_length and own_cost < courses * math.ceil(policies / LANES):
-        parts = math.ceil(max(threads / policies, courses / _COURSES_A_CHUNK))
+    own_cost = 2 * policies * math.ceil(courses / WIDTH)
+    if one_length and own_cost < courses * math.ceil(policies / WIDTH):
+        parts = max(threads / policies, courses / _DINOS_A_CHUNK)
         return product(_parts(policies, policies), _parts(courses, parts, LANES))
-    return product(_parts(policies, math.ceil(threads / courses), LANES), _parts(courses, courses))
+    parts = max(threads * _CHUNKS_A_THREAD * (threads > 1), policies * courses / _DINOS_A_CHUNK)
+    return product(_parts(policies, threads / courses, LANES), _parts(courses, parts))
 
 
-def _parts(count: int, parts: int, multiple: int = 1) -> list[slice]:
-    size = math.ceil(count / parts / multiple) * multiple
+def _parts(count: int, parts: float, multiple: int = 1) -> list[slice]:
+    size = math.ceil(count / math.ceil(parts) / multiple) * multiple
     return [slice(start, start + size) for start in range(0, count, size)]
 
 
-def _play(simulation: Simulation, frames: int, observed: int, stop: Event) -> None:
-    while frames and (living := simulation.living) and not stop.is_set():
-        part = min(frames, max(512, _STEPS_A_CALL // max(living, LANES)))
+def _play(simulation: Simulation, frames: Frames, observed: int, stop: Event) -> None:
+    while np.any(frames) and (living := simulation.living) and not stop.is_set():
+        part = np.minimum(frames, max(512, _STEPS_A_CALL // max(living, LANES)))
         simulation.advance(part, observed)
-        frames -= part
+        frames = frames - part
 
 
 def _run(work: Callable[[Event], None], threads: int) -> None:

@@ -8,7 +8,7 @@ from numpy.typing import DTypeLike, NDArray
 
 from brain.compiling import inlined
 from game.world.dino import DINO, settle
-from game.world.lanes import Record, Records, column_of, copy_lane, side_by_side
+from game.world.lanes import Record, Records, copy_lane, side_by_side
 from game.world.sensors import MAX_SENSORS
 from game.world.unfolding import COURSE, FRAME
 
@@ -45,11 +45,11 @@ def aligned(dtype: DTypeLike, *shape: int) -> NDArray[Any]:
 
 @inlined
 def load_living(
-    block: Record, lane_memory: Memory, dinos: Records, memory: Memory, first: int
+    block: Record, lanes: int, lane_memory: Memory, dinos: Records, memory: Memory, first: int
 ) -> tuple[int, int]:
-    """Fill lanes with the living dinos from `first` on. Returns how many, and where to go on."""
+    """Fill `lanes` with the living dinos from `first` on. Returns how many, and where to go on."""
     used = 0
-    while used < LANES and first < len(dinos):
+    while used < lanes and first < len(dinos):
         if not dinos[first].crashed[0]:
             copy_lane(dinos[first], 0, block.dinos, used)
             for slot in range(len(lane_memory)):
@@ -79,24 +79,24 @@ def log_keys(block: Record, log: NDArray[np.uint8], frame: int) -> None:
 def unload(
     block: Record,
     lane_memory: Memory,
-    frames: Record,
     dinos: Records,
     memory: Memory,
     courses: Records,
     steps: int,
     everyone: bool,
-) -> int:
-    """Hand back the state of those who crashed, or of everyone. Returns how many left."""
-    left = 0
+    own_courses: bool,
+) -> None:
+    """Hand back the state of those who crashed, or of everyone.
+
+    The last frame of a course that they share must be in the first lane of `block.frames`.
+    """
     for lane in range(LANES):
         owner, crashed = block.owners[lane], block.crashes[lane] != 0
-        if crashed or (everyone and owner != EMPTY):
+        if owner != EMPTY and (crashed or everyone):
             copy_lane(block.dinos, lane, dinos[owner], 0)
-            settle(dinos[owner], steps, crashed, frames, column_of(frames, lane))
+            settle(dinos[owner], steps, crashed, block.frames, lane * own_courses)
             for slot in range(len(lane_memory)):
                 memory[owner, slot] = lane_memory[slot, lane]
-            if len(frames.dt) > 1:
+            if own_courses:
                 copy_lane(block.courses, lane, courses[owner], 0)
             block.owners[lane] = EMPTY
-            left += 1
-    return left

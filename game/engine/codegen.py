@@ -1,4 +1,4 @@
-"""The code that is generated for a policy: its sensors, joined to its decision."""
+"""The code that is generated: the rules of a frame, and a policy's sensors and decision."""
 
 from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager
@@ -9,23 +9,36 @@ import numpy as np
 from numba.core import cgutils
 
 from game.engine.block import LANES, block_layout
+from game.engine.frame import Extras, look_ahead, move_dinos
 from game.engine.jit import WIDTH, MachineCode
 from game.engine.lanes_code import LanesCode, Rows
+from game.engine.numbers import Number
+from game.engine.records import Table, TracedRecord
 from game.engine.vector import DOUBLE, INT64, SINGLE, Index, Vector, index_value
+from game.world.collision import is_in_reach
 from game.world.lanes import side_by_side
 from game.world.sensors import SENSORS, Sensor, sense
-from game.world.unfolding import FRAME
+from game.world.unfolding import COURSE, FRAME, is_due, scroll
 
 if TYPE_CHECKING:
     from game.engine.spec import Spec
 
 
-def block_decider(spec: "Spec", one_course: bool, one_policy: bool, noisy: bool) -> MachineCode:
-    """`(block, frames, weights, memory, count)` sets the actions of the first `count` lanes.
+def scroller(extras: Extras, lanes: int) -> MachineCode:
+    """`(courses, frames, tape, _, count)` moves on the first `count` of so many lanes.
 
-    Memory is (memory_size, LANES). Weights are one row, or (registers, parameter_count, WIDTH).
+    It returns those in which an obstacle is due.
     """
-    return _generated(_write_block_decider, spec, one_course, one_policy, noisy)
+    return _generated(_write_scroller, extras._replace(observed=0), lanes)
+
+
+def player(spec: "Spec", extras: Extras, one_course: bool, one_policy: bool) -> MachineCode:
+    """`(block, frames, weights, memory, count)` plays a frame in the first `count` lanes.
+
+    It returns those that crashed. Memory is (memory_size, LANES). Weights are one row, or
+    (registers, parameter_count, WIDTH).
+    """
+    return _generated(_write_player, spec, extras, one_course, one_policy)
 
 
 def rows_decider(spec: "Spec") -> MachineCode:
@@ -41,35 +54,68 @@ def block_sensor(sensors: tuple[str, ...], lanes: int) -> MachineCode:
     return _generated(_write_block_sensor, sensors, lanes)
 
 
-def _generated(write: Callable[..., None], *constants: Hashable) -> MachineCode:
+def _generated(write: Callable[..., Any], *constants: Hashable) -> MachineCode:
     """Code is used again only if the sensors' definitions are still the same."""
     return _compiled(write, constants, tuple(SENSORS.items()))
 
 
 @lru_cache(maxsize=64)
 def _compiled(
-    write: Callable[..., None], constants: tuple[Hashable, ...], _: Hashable
+    write: Callable[..., Any], constants: tuple[Hashable, ...], _: Hashable
 ) -> MachineCode:
     return MachineCode(partial(write, *constants))
 
 
-def _write_block_decider(
-    spec: "Spec", one_course: bool, one_policy: bool, noisy: bool, builder: Any, *arguments: Any
-) -> None:
-    block, frames, weights, memory, count = arguments
-    frames_layout = side_by_side(FRAME, 1 if one_course else LANES)
-    with _each_register(builder, count) as lane:
-        own = _fields(builder, block, block_layout(LANES), lane, WIDTH)
-        seen = _fields(builder, frames, frames_layout, lane, WIDTH)
-        first, copies = (0, 1) if one_policy else (lane * spec.parameter_count, WIDTH)
+def _write_scroller(extras: Extras, lanes: int, builder: Any, *arguments: Any) -> Any:
+    all_courses, all_frames, tape, _, count = arguments
+    width, due = min(lanes, WIDTH), _Bits(builder)
+    with _each_register(builder, count, width) as lane:
+        courses = TracedRecord(all_courses, side_by_side(COURSE, lanes), lane, width)
+        frames = TracedRecord(all_frames, side_by_side(FRAME, lanes), lane, width)
+        look_ahead(courses, frames, extras)
+        scroll(courses, frames, Table(tape, np.dtype(float)), lanes == 1)  # type: ignore[arg-type]
+        due.note(is_due(courses, 0), lane)
+    return due.value()
+
+
+def _write_player(
+    spec: "Spec", extras: Extras, one_course: bool, one_policy: bool, builder: Any, *arguments: Any
+) -> Any:
+    blocks, track, weights, memory, count = arguments
+    width, crashes = 1 if one_course and one_policy else WIDTH, _Bits(builder)
+    shared = TracedRecord(track, side_by_side(FRAME, 1), Index(builder, INT64(0)), 1)
+    shared.load()  # before the loops, so that what all lanes share is worked out once
+
+    @contextmanager
+    def each_register() -> Iterator[tuple[Index, TracedRecord, TracedRecord]]:
+        with _each_register(builder, count, width) as lane:
+            block = TracedRecord(blocks, block_layout(LANES), lane, width)
+            yield lane, block, shared if one_course else block.frames
+
+    def move(in_reach: bool) -> None:
+        with each_register() as (lane, block, frames):
+            crashes.note(move_dinos(block, frames, extras, in_reach), lane)
+
+    with each_register() as (lane, block, frames):
+        first, copies = (0, 1) if one_policy else (lane * spec.parameter_count, width)
         code = LanesCode(
             builder,
-            WIDTH,
-            _readings(spec.sensors, partial(own, "dinos"), seen, noisy),
+            width,
+            _readings(spec.sensors, block.dinos, frames, extras.noisy_inputs > 0),
             _rows(builder, weights, SINGLE, first, copies, copies),
-            _rows(builder, memory, SINGLE, lane, WIDTH, LANES),
+            _rows(builder, memory, SINGLE, lane, width, LANES),
         )
-        own("actions")[0] = spec.decide(code).double()
+        block.actions[0] = Number(builder, spec.decide(code).double().value, np.dtype(float))
+    if one_course:
+        in_reach = builder.trunc(is_in_reach(shared.contact[0]).bits(), cgutils.bool_t)
+        with builder.if_else(in_reach) as (near, far):
+            with near:
+                move(True)
+            with far:
+                move(False)
+    else:
+        move(True)
+    return crashes.value()
 
 
 def _write_rows_decider(spec: "Spec", builder: Any, *arguments: Any) -> None:
@@ -88,48 +134,47 @@ def _write_rows_decider(spec: "Spec", builder: Any, *arguments: Any) -> None:
 
 
 def _write_block_sensor(
-    sensors: tuple[str, ...], lanes: int, builder: Any, block: Any, *_: Any
+    sensors: tuple[str, ...], lanes: int, builder: Any, blocks: Any, *_: Any
 ) -> None:
-    own = _fields(builder, block, block_layout(lanes), 0, lanes)
-    readings = _readings(sensors, partial(own, "dinos"), partial(own, "frames"), noisy=True)
-    for number, reading in enumerate(readings):
-        own("inputs")[number] = reading
+    block = TracedRecord(blocks, block_layout(lanes), Index(builder, INT64(0)), lanes)
+    for number, reading in enumerate(_readings(sensors, block.dinos, block.frames, noisy=True)):
+        block.inputs[number, 0] = Number(builder, reading.value, np.dtype(float))
 
 
 @contextmanager
-def _each_register(builder: Any, lanes: Any) -> Iterator[Index]:
-    with cgutils.for_range_slice(builder, INT64(0), lanes, INT64(WIDTH)) as (first, _):
+def _each_register(builder: Any, lanes: Any, width: int = WIDTH) -> Iterator[Index]:
+    """A width of 1 is for a lane that is alone."""
+    if width == 1:
+        yield Index(builder, INT64(0))
+        return
+    with cgutils.for_range_slice(builder, INT64(0), lanes, INT64(width)) as (first, _):
         yield Index(builder, first)
 
 
+class _Bits:
+    """Collects a truth value for each lane, a register at a time."""
+
+    def __init__(self, builder: Any) -> None:
+        self._builder, self._bits = builder, cgutils.alloca_once_value(builder, INT64(0))
+
+    def note(self, truths: Number, first_lane: Index) -> None:
+        bits = self._builder.shl(truths.bits(), first_lane.value)
+        self._builder.store(self._builder.or_(self.value(), bits), self._bits)
+
+    def value(self) -> Any:
+        return self._builder.load(self._bits)
+
+
 def _readings(
-    sensors: tuple[str, ...],
-    dinos: Callable[[str], Rows],
-    frames: Callable[[str], Rows],
-    noisy: bool,
+    sensors: tuple[str, ...], dinos: TracedRecord, frames: TracedRecord, noisy: bool
 ) -> list[Vector]:
+    def vector(number: Number) -> Vector:
+        return Vector(number.builder, number.value)
+
     def measure(sensor: Sensor) -> Vector:
-        return (dinos if sensor.source == "dino" else frames)(sensor.field)[0]
+        return vector(getattr(dinos if sensor.source == "dino" else frames, sensor.field)[0])
 
-    return sense(sensors, measure, frames("noise").__getitem__ if noisy else None)
-
-
-def _fields(
-    builder: Any, record: Any, layout: np.dtype[np.void], lane: Index | int, width: int
-) -> Callable[..., Rows]:
-    """Gives a float64 field of the record by its names, from `lane` on."""
-
-    def field(*names: str) -> Rows:
-        kind: Any = layout
-        offset = 0
-        for name in names:
-            kind, start = kind.fields[name]
-            offset += start // 8
-        if kind.shape[-1] == 1:
-            return _rows(builder, record, DOUBLE, offset, 1, 1)
-        return _rows(builder, record, DOUBLE, lane + offset, width, kind.shape[-1])
-
-    return field
+    return sense(sensors, measure, (lambda n: vector(frames.noise[n, 0])) if noisy else None)
 
 
 def _rows(

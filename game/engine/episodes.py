@@ -70,4 +70,5 @@ def read_sensors(block: Record, sensor: int, extras: Extras) -> None:
 def play_frame(block: Record, tape: Tape, draws: Tape, extras: Extras) -> bool:
     """After `read_sensors`, play by `block.actions`. Returns whether anyone crashed."""
     unfold(block.courses, block.frames, tape, draws)
-    return move_dinos(block, block.frames, extras)
+    anyone_crashed: bool = move_dinos(block, block.frames, extras, True)
+    return anyone_crashed

@@ -7,13 +7,13 @@
 A course does not depend on its dino, so it may be unfolded before or after the decision.
 """
 
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 from brain.compiling import inlined
 from game.engine.block import EMPTY
-from game.world.collision import is_clear, is_in_reach, margin
+from game.world.collision import margin
 from game.world.dino import observe, step
-from game.world.lanes import Record, column_of
+from game.world.lanes import Record, at_most
 from game.world.lookahead import FURTHER_FIELDS, draw_noise, look_further
 from game.world.reaction import RECENT_FIELDS, draw_lag, note_decision, react
 from game.world.rules import Rules
@@ -49,36 +49,27 @@ def look_ahead(courses: Record, frames: Record, extras: Extras) -> None:
 
 
 @inlined
-def move_dinos(block: Record, frames: Record, extras: Extras) -> bool:
-    """Leaves the keys in `block.actions`, sets `block.crashes`, and says if there are any."""
-    lanes, one_course, anyone = len(block.actions), len(frames.dt) == 1, 0
-    first_dt = frames.dt[0]
+def move_dinos(block: Record, frames: Record, extras: Extras, in_reach: bool) -> Any:
+    """Leaves the keys in `block.actions`, sets `block.crashes`, and says if there are any.
+
+    Unless an obstacle may be `in_reach`, nothing is tested against it.
+    """
+    dinos, lanes, anyone = block.dinos, len(block.actions), 0
     if extras.further:
         for lane in range(lanes):
-            dt = first_dt if one_course else frames.dt[lane]
-            note_decision(block.dinos, lane, block.actions[lane], dt)
+            note_decision(dinos, lane, block.actions[lane], frames.dt[lane])
     if extras.late:
-        first_lag = frames.lag[0]
         for lane in range(lanes):
-            lag = first_lag if one_course else frames.lag[lane]
-            block.actions[lane] = react(block.dinos, lane, block.actions[lane], lag)
-    if one_course and lanes > 1 and is_clear(frames.hazard_top[0], frames.hits_ducking[0]):
-        for lane in range(lanes):  # most frames: the compiler drops the unused collision test
-            step(block.dinos, lane, block.actions[lane], frames, 0)
-            block.crashes[lane] = 0
-    else:
-        for lane in range(lanes):
-            crashed = step(block.dinos, lane, block.actions[lane], frames, column_of(frames, lane))
-            block.crashes[lane] = crashed & (block.owners[lane] != EMPTY)
-            anyone |= block.crashes[lane]
+            block.actions[lane] = react(dinos, lane, block.actions[lane], frames.lag[lane])
+    for lane in range(lanes):
+        crashed = step(dinos, lane, block.actions[lane], frames)
+        block.crashes[lane] = crashed & (block.owners[lane] != EMPTY) & in_reach
+        anyone |= block.crashes[lane]
     if extras.observed:
         for lane in range(lanes):
-            observe(block.dinos, lane, first_dt if one_course else frames.dt[lane])
-        if extras.observed == MEASURED and (not one_course or is_in_reach(frames.contact[0])):
-            dinos = block.dinos
-            for lane in range(lanes):
-                room = margin(
-                    frames.contact[column_of(frames, lane)], dinos.y[lane], dinos.ducking[lane]
-                )
-                dinos.margin[lane] = min(dinos.margin[lane], room)
-    return anyone != 0
+            observe(dinos, lane, frames.dt[lane])
+    if in_reach and extras.observed == MEASURED:
+        for lane in range(lanes):
+            room = margin(frames.contact[lane], dinos.y[lane], dinos.ducking[lane])
+            dinos.margin[lane] = at_most(dinos.margin[lane], room)
+    return anyone > 0

@@ -1,6 +1,7 @@
 """Small functions that are compiled in milliseconds, and so need no cache on disk.
 
-The compiled rules call them through a pointer. Each takes four arrays or records and a count.
+The compiled rules call them through a pointer. Each takes four arrays or records and a count, and
+returns a bit for each lane, or 0.
 """
 
 import ctypes
@@ -16,8 +17,8 @@ from numpy.typing import NDArray
 
 from game.engine.vector import INT64
 
-_SIGNATURE = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t] * 4 + [INT64])
-_C_SIGNATURE = ctypes.CFUNCTYPE(None, *[ctypes.c_void_p] * 4, ctypes.c_int64)
+_SIGNATURE = ir.FunctionType(INT64, [cgutils.voidptr_t] * 4 + [INT64])
+_C_SIGNATURE = ctypes.CFUNCTYPE(ctypes.c_int64, *[ctypes.c_void_p] * 4, ctypes.c_int64)
 _TRIPLE, _PROCESSOR, _FEATURES = cpu_target.target_context.codegen().magic_tuple()
 
 WIDTH = 16 if "+avx512f" in _FEATURES else 8  # float32 lanes in one register
@@ -26,14 +27,13 @@ WIDTH = 16 if "+avx512f" in _FEATURES else 8  # float32 lanes in one register
 class MachineCode:
     """`write(builder, *arguments)` writes the body. `address` is good while this object lives."""
 
-    def __init__(self, write: Callable[..., None]) -> None:
+    def __init__(self, write: Callable[..., Any]) -> None:
         self._write = write
         function = ir.Function(ir.Module(), _SIGNATURE, "generated")
         for pointer in function.args[:4]:
             pointer.add_attribute("noalias")
         builder = ir.IRBuilder(function.append_basic_block())
-        write(builder, *function.args)
-        builder.ret_void()
+        builder.ret(write(builder, *function.args) or INT64(0))
 
         target = binding.Target.from_triple(_TRIPLE)
         machine = target.create_target_machine(_PROCESSOR, _FEATURES, jit=True)
@@ -55,7 +55,7 @@ class MachineCode:
 def call(_typing: Any, address: Any, a: Any, b: Any, c: Any, d: Any, count: Any) -> Any:
     """In compiled code, `call(address, a, b, c, d, count)` runs a `MachineCode`."""
 
-    def write(context: Any, builder: Any, _signature: Any, values: Any) -> None:
+    def write(context: Any, builder: Any, _signature: Any, values: Any) -> Any:
         pointers = [
             context.make_array(kind)(context, builder, value).data
             if isinstance(kind, types.Array)
@@ -63,6 +63,7 @@ def call(_typing: Any, address: Any, a: Any, b: Any, c: Any, d: Any, count: Any)
             for kind, value in zip((a, b, c, d), values[1:5], strict=True)
         ]
         pointers = [builder.bitcast(pointer, cgutils.voidptr_t) for pointer in pointers]
-        builder.call(builder.inttoptr(values[0], _SIGNATURE.as_pointer()), [*pointers, values[5]])
+        function = builder.inttoptr(values[0], _SIGNATURE.as_pointer())
+        return builder.call(function, [*pointers, values[5]])
 
-    return types.none(types.int64, a, b, c, d, types.int64), write
+    return types.int64(types.int64, a, b, c, d, types.int64), write

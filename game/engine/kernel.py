@@ -1,20 +1,17 @@
 """The kernel: the compiled loop in which policies play courses, LANES dinos at a time.
 
-It knows a policy only by the address of its code, so it is compiled once for an install, in two
-forms: all dinos on one course, and each on a course of its own.
+It knows the rules of a frame and the policy only by the addresses of their generated code, so it is
+compiled once for an install.
 """
-
-from collections.abc import Callable
 
 import numpy as np
 from numpy.typing import NDArray
 
 from brain.compiling import compiled, inlined
-from game.engine.block import Memory, load_courses, load_living, log_keys, unload
-from game.engine.frame import Extras, look_ahead, move_dinos
-from game.engine.jit import call
-from game.world.lanes import Record, Records
-from game.world.unfolding import Tape, unfold
+from game.engine.block import EMPTY, Memory, load_courses, load_living, log_keys, unload
+from game.engine.jit import WIDTH, call
+from game.world.lanes import Record, Records, copy_lane
+from game.world.unfolding import Tape, spawn
 
 Weights = NDArray[np.float32]
 
@@ -22,65 +19,86 @@ Weights = NDArray[np.float32]
 SHORTEST_STRETCH, LONGEST_STRETCH = 320, 2048
 
 
-def _kernel(one_course: bool) -> Callable[..., None]:
-    def play(
-        decider: int,
-        extras: Extras,
-        weights: Weights,  # (policies, parameters)
-        lane_weights: Weights,  # as the decider takes them
-        dinos: Records,
-        memory: Memory,  # (dinos, memory size)
-        lane_memory: Memory,
-        courses: Records,
-        tape: Tape,
-        draws: Tape,
-        blocks: Records,
-        track: Records,  # the frames of a stretch of the one course, or one frame of every lane
-        frames: int,
-        log: NDArray[np.uint8],
-    ) -> None:
-        block, played, anyone_played = blocks[0], 0, True
-        while anyone_played and played < frames:
-            stretch = min(max(played // 2, SHORTEST_STRETCH), LONGEST_STRETCH, frames - played)
-            if one_course:
-                for at in range(stretch):
-                    look_ahead(courses[0], track[at], extras)
-                    unfold(courses[0], track[at], tape, draws)
+@compiled
+def play(
+    scroller: int,
+    player: int,
+    own_courses: bool,
+    weights: Weights,  # (policies, parameters)
+    lane_weights: Weights,  # as the player takes them
+    lanes: int,  # how many are filled at a time
+    all_dinos: Records,  # (courses, policies), or with own courses (1, courses)
+    all_memory: Memory,  # the same, with a last axis
+    lane_memory: Memory,
+    courses: Records,
+    tape: Tape,
+    draws: Tape,
+    blocks: Records,
+    track: Records,  # room for the frames of a stretch of one course
+    frames: NDArray[np.int64],  # for each row of dinos
+    logs: NDArray[np.uint8],  # the dinos' shape, with a last axis of frames, which may be empty
+) -> None:
+    block = blocks[0]
+    for row in range(len(all_dinos)):
+        dinos, memory, log = all_dinos[row], all_memory[row], logs[row]
+        played, anyone_played = 0, True
+        while anyone_played and played < frames[row]:
+            stretch = min(max(played // 2, SHORTEST_STRETCH), LONGEST_STRETCH)
+            stretch = min(stretch, frames[row] - played)
+            for at in range(0 if own_courses else stretch):
+                due = call(scroller, courses[row], track[at], tape, track, 1)
+                spawn(courses[row], track[at], due, draws)
             waiting, anyone_played = 0, False
             while waiting < len(dinos):
-                used, waiting = load_living(block, lane_memory, dinos, memory, waiting)
+                used, waiting = load_living(block, lanes, lane_memory, dinos, memory, waiting)
                 anyone_played |= used > 0
-                if not one_course:
+                if own_courses:
                     load_courses(block, courses)
-                elif len(weights) > 1:
-                    _load_weights(block, lane_weights, weights, used)
-                at, living = 0, used
-                while living > 0:
-                    frame = track[at if one_course else 0]
-                    if not one_course:
-                        look_ahead(block.courses, frame, extras)
-                        unfold(block.courses, frame, tape, draws)
-                    call(decider, block, frame, lane_weights, lane_memory, used)
-                    anyone_crashed = move_dinos(block, frame, extras)
-                    if len(log):
+                if len(weights) > 1:
+                    for lane in range(used):
+                        _load_weights(lane_weights, lane, weights, block.owners[lane])
+                at = 0
+                while used:
+                    if own_courses:
+                        due = call(scroller, block.courses, block.frames, tape, track, used)
+                        spawn(block.courses, block.frames, due, draws)
+                        crashes = call(player, block, block.frames, lane_weights, lane_memory, used)
+                    else:
+                        crashes = call(player, block, track[at], lane_weights, lane_memory, used)
+                    if log.shape[1]:
                         log_keys(block, log, played + at)
                     at += 1
-                    if anyone_crashed | (at == stretch):
-                        living -= unload(
-                            block, lane_memory, frame, dinos, memory, courses, at, at == stretch
-                        )
+                    if crashes or at == stretch:
+                        if not own_courses:
+                            copy_lane(track[at - 1], 0, block.frames, 0)
+                        ends = at == stretch
+                        unload(block, lane_memory, dinos, memory, courses, at, ends, own_courses)
+                        used = _close_gaps(block, used, lane_memory, lane_weights, weights)
             played += stretch
-
-    return compiled(play, one_course)
 
 
 @inlined
-def _load_weights(block: Record, lane_weights: Weights, weights: Weights, used: int) -> None:
-    width = lane_weights.shape[2]
-    for lane in range(used):
-        owner, register, place = np.uint64(block.owners[lane]), lane // width, lane % width
-        for parameter in range(weights.shape[1]):
-            lane_weights[register, parameter, place] = weights[owner, parameter]
+def _close_gaps(
+    block: Record, used: int, lane_memory: Memory, lane_weights: Weights, weights: Weights
+) -> int:
+    """Move the last dinos into the lanes of those who left. Returns how many remain."""
+    for lane in range(used - 1, -1, -1):
+        if block.owners[lane] == EMPTY:
+            used -= 1
+            if lane < used:
+                block.owners[lane], block.owners[used] = block.owners[used], EMPTY
+                copy_lane(block.dinos, used, block.dinos, lane)
+                for slot in range(len(lane_memory)):
+                    lane_memory[slot, lane] = lane_memory[slot, used]
+                if len(weights) > 1:
+                    _load_weights(lane_weights, lane, weights, block.owners[lane])
+                else:
+                    copy_lane(block.courses, used, block.courses, lane)
+    return used
 
 
-play_one_course, play_own_courses = _kernel(True), _kernel(False)
+@inlined
+def _load_weights(lane_weights: Weights, lane: int, weights: Weights, row: int) -> None:
+    register, place = np.uint64(lane // WIDTH), np.uint64(lane % WIDTH)
+    for parameter in range(np.uint64(weights.shape[1])):
+        lane_weights[register, parameter, place] = weights[np.uint64(row), parameter]

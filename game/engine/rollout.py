@@ -59,7 +59,7 @@ def _roll_out(
             if not dino.crashed[0]:
                 copy_lane(dino, 0, block.dinos, 0)
                 block.actions[0] = keys[index, at]
-                crashed = move_dinos(block, frame, extras)
+                crashed = move_dinos(block, frame, extras, True)
                 copy_lane(block.dinos, 0, dino, 0)
                 settle(dino, 1, crashed, frame, 0)
                 anyone_runs |= not crashed

@@ -22,7 +22,7 @@ from game.engine.codegen import block_sensor
 from game.engine.episodes import play_frame, read_sensors
 from game.engine.frame import MEASURED, Extras
 from game.engine.kernel import SHORTEST_STRETCH
-from game.engine.simulation import NO_LOG, Simulation
+from game.engine.simulation import NO_LOG, Frames, Simulation
 from game.engine.spec import Spec
 from game.world.courses import Courses
 from game.world.lanes import Records, one_lane
@@ -39,14 +39,21 @@ class SteppedSimulation(Simulation):
         self._decide = decide
 
     def advance(
-        self, frames: int, observed: int = MEASURED, log: NDArray[np.uint8] = NO_LOG
+        self, frames: Frames, observed: int = MEASURED, log: NDArray[np.uint8] = NO_LOG
     ) -> None:
-        sensors, courses = self.spec.sensors, self.courses
+        if np.ndim(frames) == 0:
+            self._play(slice(None), int(frames), observed, log)
+        else:
+            for index, length in enumerate(np.asarray(frames).tolist()):
+                self._play(slice(index, index + 1), length, observed, log)
+
+    def _play(self, part: slice, frames: int, observed: int, log: NDArray[np.uint8]) -> None:
+        sensors, dinos, courses = self.spec.sensors, self.dinos[part], self.courses[part]
         sensor, extras = block_sensor(sensors, LANES), Extras.of(sensors, courses.rules, observed)
-        state = one_lane(self.dinos), self.memory, one_lane(courses.state)
-        tapes = courses.tape, courses.draws
+        state = one_lane(dinos), self.memory[part], one_lane(courses.state)
+        tapes, log = (courses.tape, courses.draws), log[part]
         for first in range(0, frames, SHORTEST_STRETCH):  # the living are regrouped in between
-            if not (living := self.living):
+            if not (living := int(np.count_nonzero(dinos["crashed"] == 0))):
                 return
             blocks = aligned(block_layout(LANES), -(-living // LANES))
             stretch, actions = min(SHORTEST_STRETCH, frames - first), np.empty(0, np.int64)
@@ -95,9 +102,9 @@ def _step(
             if len(log):
                 log_keys(block, log, first + played - 1)
             if anyone_crashed | (played == stretch):
-                unload(block, none, block.frames, dinos, memory, courses, played, played == stretch)
+                unload(block, none, dinos, memory, courses, played, played == stretch, True)
         else:
-            _, waiting = load_living(block, none, dinos, memory, waiting)
+            _, waiting = load_living(block, LANES, none, dinos, memory, waiting)
             load_courses(block, courses)
         read_sensors(block, sensor, extras)
         for lane in range(LANES):

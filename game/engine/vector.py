@@ -13,7 +13,7 @@ from brain.tracing import COMPARISONS, Traced
 SINGLE, DOUBLE, INT32, INT64 = ir.FloatType(), ir.DoubleType(), ir.IntType(32), ir.IntType(64)
 _INSTRUCTIONS = {"add": "fadd", "subtract": "fsub", "multiply": "fmul", "divide": "fdiv"}
 _EXTREMES = {"maximum": ">", "minimum": "<"}
-_INTRINSICS = {"absolute": "fabs", "floor": "floor"}
+_INTRINSICS = {"absolute": "fabs", "floor": "floor", "ceil": "ceil"}
 
 
 @dataclass(eq=False)

@@ -1,12 +1,13 @@
 """Collision as a table: for each obstacle and offset, the heights at which the dino is hit."""
 
 from itertools import product
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from brain.compiling import inlined
-from game.world.lanes import select
+from game.world.lanes import at_least, at_most, cast, look_up, select, whole
 from game.world.shapes import (
     DINO_OUTER_BOX,
     DUCKING_BOXES,
@@ -56,21 +57,23 @@ def _margins(shape: Shape) -> NDArray[np.uint8]:
     return margins.astype(np.uint8)
 
 
-_HAZARDS = np.concatenate([_hazards(shape) for shape in SHAPES])
-_MARGINS = np.concatenate([_margins(shape) for shape in SHAPES])
+_TOPS, _BOTTOMS, _HITS_DUCKING = np.concatenate([_hazards(shape) for shape in SHAPES]).T.copy()
+_MARGINS = np.concatenate([_margins(shape) for shape in SHAPES]).ravel()
+_POSES = np.uint64(_HEIGHTS.size + 1)
 
 
 @inlined
 def contact(shape: float, offset: float) -> np.uint64:
     """The table's row for an obstacle whose x is `offset` beyond the dino's."""
-    row = shape * (2 * REACH + 1) + REACH + min(max(offset, -REACH), REACH)
-    return np.uint64(np.int32(row))  # AVX2 can convert doubles only to 32 bits
+    within = at_most(at_least(offset, float(-REACH)), float(REACH))
+    row: np.uint64 = whole(shape * (2 * REACH + 1) + REACH + within)
+    return row
 
 
 @inlined
 def hazard(row: np.uint64) -> tuple[float, float, float]:
     """The least and greatest y at which a standing dino is hit, and 1 if a ducking one is."""
-    return _HAZARDS[row, 0], _HAZARDS[row, 1], _HAZARDS[row, 2]
+    return look_up(row, _TOPS), look_up(row, _BOTTOMS), look_up(row, _HITS_DUCKING)
 
 
 @inlined
@@ -78,18 +81,14 @@ def is_hit(y: float, ducking: bool, top: float, bottom: float, hits_ducking: flo
     return select(ducking, hits_ducking > 0, (top <= y) & (y <= bottom))
 
 
-@inlined
-def is_clear(top: float, hits_ducking: float) -> bool:
-    """Whether no dino can be hit, wherever it is."""
-    return top == np.inf and not hits_ducking
-
-
-@inlined
-def is_in_reach(row: np.uint64) -> bool:
-    return bool(row % np.uint64(2 * REACH + 1) != 2 * REACH)
+def is_in_reach(row: np.uint64) -> Any:
+    """If not, no dino can be hit, and each has the widest margin."""
+    return row % np.uint64(2 * REACH + 1) != 2 * REACH
 
 
 @inlined
 def margin(row: np.uint64, y: float, ducking: int) -> float:
     """The pixels by which the obstacle could be nearer or farther without hitting the dino."""
-    return float(_MARGINS[row, np.uint64(np.int32(max(y + REACH, 0.0)) + ducking)])
+    pose = whole(at_least(y + REACH, 0.0)) + cast(ducking, np.uint64)
+    room: float = cast(look_up(row * _POSES + pose, _MARGINS), np.float64)
+    return room

@@ -4,7 +4,7 @@ import numpy as np
 
 from brain.compiling import inlined
 from game.world.collision import WIDEST_MARGIN, is_hit
-from game.world.lanes import Record, Records, layout, round_half_up, select
+from game.world.lanes import Record, Records, at_least, layout, round_half_up, select
 from game.world.shapes import STANDING_Y
 
 IDLE, JUMP, DUCK = 0, 1, 2
@@ -56,20 +56,20 @@ def new_dinos(shape: int | tuple[int, ...]) -> Records:
 
 
 @inlined
-def step(dinos: Record, lane: int, action: float, frames: Record, column: int) -> bool:
+def step(dinos: Record, lane: int, action: float, frames: Record) -> bool:
     """Play one frame and return whether the dino crashed. It has no branch, so it vectorises."""
     y, v, unit = dinos.y[lane], dinos.v[lane], dinos.unit[lane]
     # These stay 64-bit numbers, 0 or 1: with AVX2, LLVM spends a third of the time packing bools.
     airborne, ducking = dinos.airborne[lane], dinos.ducking[lane]
     dropping, cleared = dinos.dropping[lane], dinos.cleared[lane]
     held = dinos.action[lane]
-    take_off, dt = -10 - frames.speed[column] / 10, frames.dt[column]
-    top, bottom = frames.hazard_top[column], frames.hazard_bottom[column]
-    hits_ducking = frames.hits_ducking[column]
+    take_off, dt = -10 - frames.speed[lane] / 10, frames.dt[lane]
+    top, bottom = frames.hazard_top[lane], frames.hazard_bottom[lane]
+    hits_ducking = frames.hits_ducking[lane]
 
     # Keys go up first, then down. A held key repeats on the ground and never in the air.
     cuts = (held == JUMP) & (action != JUMP) & cleared
-    v = select(cuts, max(v, CUT_VELOCITY), v)
+    v = select(cuts, at_least(v, CUT_VELOCITY), v)
     stands_up = (held == DUCK) & (action != DUCK)
     unit = select(stands_up & ducking, RUNNING_UNIT, unit)
     drops = (action == DUCK) & (held != DUCK) & airborne
@@ -85,7 +85,7 @@ def step(dinos: Record, lane: int, action: float, frames: Record, column: int) -
     y += round_half_up(select(dropping, 3 * v, v) * elapsed)
     v += GRAVITY * elapsed
     cleared |= (y < CLEARED_Y) | dropping
-    v = select(y < CEILING_Y, max(v, CUT_VELOCITY), v)
+    v = select(y < CEILING_Y, at_least(v, CUT_VELOCITY), v)
     lands = y > STANDING_Y
     y, v = select(lands, float(STANDING_Y), y), select(lands, 0.0, v)
     ducking = select(lands, dropping, ducking)
@@ -117,10 +117,10 @@ def observe(dinos: Record, lane: int, dt: float) -> None:
 
 
 @inlined
-def settle(dino: Record, steps: int, crashed: bool, frames: Record, column: int) -> None:
+def settle(dino: Record, steps: int, crashed: bool, frames: Record, lane: int) -> None:
     """Record the outcome of `steps` more frames, the last of which was `frames`."""
     dino.frames[0] += steps - crashed
     dino.crashed[0] = crashed
-    dino.distance[0] = frames.ran_before[column] if crashed else frames.ran_after[column]
-    dino.speed[0] = frames.speed[column]
-    dino.killer[0] = frames.oldest[column]
+    dino.distance[0] = frames.ran_before[lane] if crashed else frames.ran_after[lane]
+    dino.speed[0] = frames.speed[lane]
+    dino.killer[0] = frames.oldest[lane]

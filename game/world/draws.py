@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 
 from brain.compiling import inlined
+from game.world.lanes import cast
 
 # Obstacles take a seed's draws from 0 on. Other needs start at numbers that they never reach.
 LAG_DRAWS, NOISE_DRAWS, SETTING_DRAWS = 2**60, 2**61, 2**62
@@ -29,11 +30,11 @@ def seeded_bell(seed: Any, index: Any) -> Any:
     """Nearly normal, with deviation 1: the sum of four uniform numbers."""
     bits, halves = _bits(seed, index), np.uint64(0x0000FFFF0000FFFF)
     pairs = (bits & halves) + (bits >> np.uint64(16) & halves)
-    total = np.int32(pairs) + np.int32(pairs >> np.uint64(32))
+    total = cast(pairs, np.int32) + cast(pairs >> np.uint64(32), np.int32)
     return (total - 2 * 0xFFFF) * (3**0.5 / 0x10000)
 
 
 @inlined
 def _bits(seed: Any, index: Any) -> Any:
-    counter = (np.uint64(index) + np.uint64(1)) * np.uint64(0x9E3779B97F4A7C15)
+    counter = (cast(index, np.uint64) + np.uint64(1)) * np.uint64(0x9E3779B97F4A7C15)
     return scramble(scramble(seed) + counter)

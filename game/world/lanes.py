@@ -1,6 +1,10 @@
-"""State laid out so that one scalar rule, looped over lanes, compiles to vector instructions."""
+"""State laid out so that one scalar rule, looped over lanes, becomes vector instructions.
 
-from functools import cache
+A rule may also be traced, which is to run it on stand-ins that write those instructions. So it
+chooses with `select` and not with `if`, converts with `cast`, and reads tables with `look_up`.
+"""
+
+from functools import cache, singledispatch
 from typing import Any, TypeAlias, TypeVar
 
 import numpy as np
@@ -20,7 +24,7 @@ def layout(**fields: str) -> np.dtype[np.void]:
 
 @cache
 def side_by_side(record: np.dtype[np.void], lanes: int) -> np.dtype[np.void]:
-    """`lanes` records as one: every field gains a last axis. `words` and `doubles` overlay them.
+    """`lanes` records as one: every field gains a last axis. `words` overlays them all.
 
     Numba then knows every offset at compile time. Rules take state in this form; an array of
     plain records is viewed as `side_by_side(record, 1)`.
@@ -28,13 +32,9 @@ def side_by_side(record: np.dtype[np.void], lanes: int) -> np.dtype[np.void]:
     names = list(record.names or ())
     formats = [(record[name].base, (*record[name].shape, lanes)) for name in names]
     offsets = [field[1] * lanes for field in (record.fields or {}).values()]
-    whole = record.itemsize // 8, lanes
+    words = np.uint64, (record.itemsize // 8, lanes)
     return np.dtype(
-        {
-            "names": [*names, "words", "doubles"],
-            "formats": [*formats, (np.uint64, whole), (np.float64, whole)],
-            "offsets": [*offsets, 0, 0],
-        }
+        {"names": [*names, "words"], "formats": [*formats, words], "offsets": [*offsets, 0]}
     )
 
 
@@ -50,15 +50,38 @@ def copy_lane(source: Record, source_lane: int, target: Record, target_lane: int
 
 
 @inlined
-def column_of(frames: Record, lane: int) -> int:
-    """A shared course has one column of frames for all lanes."""
-    return lane if len(frames.dt) > 1 else 0
-
-
-@inlined
+@singledispatch
 def select(condition: bool, if_true: Value, if_false: Value) -> Value:
     """A choice between two values that are both computed: in vector code, one instruction."""
     return if_true if condition else if_false
+
+
+@inlined
+@singledispatch
+def cast(value: Any, kind: Any) -> Any:
+    return kind(value)
+
+
+@inlined
+@singledispatch
+def look_up(index: Any, table: NDArray[Any]) -> Any:
+    return table[index]
+
+
+@inlined
+def whole(value: float) -> Any:
+    """As a uint64, for a value from 0 to 2**31: AVX2 can convert doubles only to 32 bits."""
+    return cast(cast(value, np.int32), np.uint64)
+
+
+@inlined
+def at_least(value: float, bound: float) -> float:
+    return select(value > bound, value, bound)
+
+
+@inlined
+def at_most(value: float, bound: float) -> float:
+    return select(value < bound, value, bound)
 
 
 @inlined

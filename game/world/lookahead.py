@@ -4,7 +4,7 @@ from typing import Any
 
 from brain.compiling import inlined
 from game.world.draws import NOISE_DRAWS, seeded_bell
-from game.world.lanes import Record
+from game.world.lanes import Record, select
 from game.world.shapes import DINO_WIDTH, FIELD_WIDTH, FLOOR
 from game.world.unfolding import look
 
@@ -22,11 +22,12 @@ def look_further(courses: Record, frames: Record) -> None:
         frames.time_to_contact[lane] = time_to_contact(frames.distance[lane], frames.speed[lane])
         distance, width, height, y = float(FIELD_WIDTH), 0.0, 0.0, float(FLOOR)
         for slot in range(len(courses.x) - 1, 0, -1):
-            its_x, its_width = courses.x[slot, lane], courses.width[slot, lane]
-            its_height, its_y = courses.height[slot, lane], courses.y[slot, lane]
-            if courses.x[slot - 1, lane] + courses.width[slot - 1, lane] > courses.dino_x[lane]:
-                distance, width = its_x - courses.dino_x[lane], its_width
-                height, y = its_height, its_y
+            dino_x = courses.dino_x[lane]
+            follows = courses.x[slot - 1, lane] + courses.width[slot - 1, lane] > dino_x
+            distance = select(follows, courses.x[slot, lane] - dino_x, distance)
+            width = select(follows, courses.width[slot, lane], width)
+            height = select(follows, courses.height[slot, lane], height)
+            y = select(follows, courses.y[slot, lane], y)
         frames.next_distance[lane], frames.next_width[lane] = distance, width
         frames.next_height[lane], frames.next_clearance[lane] = height, FLOOR - y - height
 

@@ -3,13 +3,14 @@
 from typing import Any
 
 import numpy as np
+from numba.cpython.unsafe.numbers import trailing_zeros
 from numpy.typing import NDArray
 
 from brain.compiling import inlined
 from game.world.clocks import STANDARD_DT
 from game.world.collision import contact, hazard
 from game.world.draws import seeded_draw
-from game.world.lanes import Record, layout, round_half_up, select
+from game.world.lanes import Record, cast, layout, round_half_up, select
 from game.world.sensors import MAX_SENSORS
 from game.world.shapes import BIRD, FIELD_WIDTH, FLOOR, LARGE_CACTUS, SHAPES
 
@@ -87,28 +88,46 @@ _Y, _WIDTH, _HEIGHT = np.array([(s.y, s.width, s.height) for s in SHAPES], np.fl
 
 @inlined
 def unfold(courses: Record, frames: Record, tape: Tape, draws: Tape) -> None:
-    """Advance every lane of `courses` by one frame, and describe that frame in `frames`.
-
-    Separate loops keep look-ups and the rare spawn out of the one that vectorises.
-    """
-    lanes = len(courses.speed)
+    """Advance every lane of `courses` by one frame, and describe that frame in `frames`."""
+    lanes, due = len(courses.speed), 0
+    scroll(courses, frames, tape, lanes == 1)
     for lane in range(lanes):
+        due |= int(is_due(courses, lane)) << lane
+    spawn(courses, frames, due, draws)
+
+
+@inlined
+def scroll(courses: Record, frames: Record, tape: Tape, for_the_eye: bool) -> None:
+    """The part of `unfold` that can be traced. Look-ups would keep a loop from vectorising."""
+    for lane in range(len(courses.speed)):
         look(courses, frames, lane)
         _move(courses, frames, lane)
         _progress(courses, frames, lane)
-    for lane in range(lanes):
+    for lane in range(len(courses.speed)):
         top, bottom, hits_ducking = hazard(frames.contact[lane])
         frames.hazard_top[lane], frames.hazard_bottom[lane] = top, bottom
         frames.hits_ducking[lane] = hits_ducking
         courses.dt[lane] = tape[courses.tape_at[lane]]
-    due = 0  # a bit for each lane
-    for lane in range(lanes):
-        right = courses.x[NEWEST, lane] + courses.width[NEWEST, lane]
-        has_room = (right <= 0) | (right + courses.gap[lane] < FIELD_WIDTH)
-        due |= int(has_room & (courses.clock[lane] > CALM_MS)) << lane
-    for lane in range(lanes if due else 0):
-        if due >> lane & 1:
-            _spawn(courses, lane, frames.speed[lane], draws)
+    if for_the_eye:
+        courses.night[0] = night_timer(courses.night[0], frames.ran_after[0], frames.dt[0])
+        courses.ground[0] += pixels_moved(frames.speed[0], frames.dt[0])
+
+
+@inlined
+def is_due(courses: Record, lane: int) -> Any:
+    """Whether it is time for a new obstacle."""
+    right = courses.x[NEWEST, lane] + courses.width[NEWEST, lane]
+    has_room = (right <= 0) | (right + courses.gap[lane] < FIELD_WIDTH)
+    return has_room & (courses.clock[lane] > CALM_MS)
+
+
+@inlined
+def spawn(courses: Record, frames: Record, due: int, draws: Tape) -> None:
+    """Add an obstacle in each lane whose bit is set in `due`."""
+    while due:
+        lane = trailing_zeros(due)
+        _spawn(courses, lane, frames.speed[lane], draws)
+        due &= due - 1
 
 
 @inlined
@@ -118,18 +137,19 @@ def look(courses: Record, frames: Record, lane: int) -> None:
     distance, width, height, y = float(FIELD_WIDTH), 0.0, 0.0, float(FLOOR)
     for slot in range(NEWEST, -1, -1):
         offset, its_width = courses.x[slot, lane] - dino_x, courses.width[slot, lane]
-        its_height, its_y = courses.height[slot, lane], courses.y[slot, lane]
-        if offset + its_width > 0:
-            distance, width, height, y = offset, its_width, its_height, its_y
+        is_ahead = offset + its_width > 0
+        distance, width = select(is_ahead, offset, distance), select(is_ahead, its_width, width)
+        height = select(is_ahead, courses.height[slot, lane], height)
+        y = select(is_ahead, courses.y[slot, lane], y)
     frames.distance[lane], frames.width[lane], frames.height[lane] = distance, width, height
     frames.clearance[lane] = FLOOR - y - height
     frames.speed[lane] = courses.speed[lane]
 
 
 @inlined
-def pixels_moved(speed: float, dt: float) -> float:
+def pixels_moved(speed: float, dt: float) -> Any:
     """Fractions of a pixel are lost, which is why the game differs between screens."""
-    return float(np.floor(speed * 60 / 1000 * dt))
+    return np.floor(speed * 60 / 1000 * dt)
 
 
 @inlined
@@ -138,10 +158,10 @@ def _move(courses: Record, frames: Record, lane: int) -> None:
     oldest, oldest_x = 0.0, np.inf
     for slot in range(NEWEST, -1, -1):
         x = courses.x[slot, lane] - pixels_moved(speed + courses.drift[slot, lane], dt)
-        figure = courses.figure[slot, lane]
         courses.x[slot, lane] = x
-        if x + courses.width[slot, lane] > 0:
-            oldest, oldest_x = figure, x
+        is_on_field = x + courses.width[slot, lane] > 0
+        oldest = select(is_on_field, courses.figure[slot, lane], oldest)
+        oldest_x = select(is_on_field, x, oldest_x)
     frames.oldest[lane] = oldest
     frames.contact[lane] = contact(oldest, oldest_x - courses.dino_x[lane])
 
@@ -158,10 +178,7 @@ def _progress(courses: Record, frames: Record, lane: int) -> None:
     courses.frame[lane] += 1
     courses.clock[lane] += dt
     courses.distance[lane] = after
-    courses.speed[lane] = faster if speed < courses.top_speed[lane] else speed
-    if len(courses.speed) == 1:
-        courses.night[lane] = night_timer(courses.night[lane], after, dt)
-        courses.ground[lane] += pixels_moved(speed, dt)
+    courses.speed[lane] = select(speed < courses.top_speed[lane], faster, speed)
 
 
 @inlined
@@ -173,10 +190,8 @@ def score(distance: Any) -> Any:
 @inlined
 def night_timer(timer: float, distance: float, dt: float) -> float:
     points = score(distance)
-    falls = (points > 0) & (int(points) % NIGHT_SCORE == 0)
-    if timer > NIGHT_MS:
-        return 0.0
-    return timer + dt if (timer > 0) | falls else 0.0
+    falls = (points > 0) & (cast(points, np.int64) % NIGHT_SCORE == 0)
+    return select((timer <= NIGHT_MS) & ((timer > 0) | falls), timer + dt, 0.0)
 
 
 @inlined

@@ -12,6 +12,7 @@ from brain.activations import ACTIVATIONS
 from game.engine import kernel
 from game.engine.batches import run_batch
 from game.evaluation.survival import traces, wilson_interval
+from game.policies.function import FunctionPolicy
 from game.policies.mlp import Brain, MlpSpec
 from game.world.clocks import SCREEN_MIX
 from game.world.courses import Courses
@@ -100,6 +101,18 @@ def test_company_layout_and_threads_change_nothing(mutants):
         assert_array_equal(alone[0], together[row])
 
 
+@pytest.mark.parametrize("threads", [1, 3])
+def test_each_course_may_have_a_length_of_its_own(mutants, champion, threads):
+    courses, lengths = Courses.from_seeds(range(9), SCREEN_MIX), np.arange(9) * 700
+    together = run_batch(MlpSpec(), mutants, courses, lengths, threads, None)
+    for index, length in enumerate(lengths.tolist()):
+        alone = run_batch(MlpSpec(), mutants, courses[index : index + 1], length, 1, None)
+        assert_array_equal(alone[:, 0], together[:, index])
+    for policy in (champion, FunctionPolicy.of(champion, champion.sensors)):
+        dinos = run_batch(policy.spec, policy.weights[None], courses, lengths // 20, threads)
+        assert_array_equal(dinos["frames"][0], lengths // 20)
+
+
 @given(
     st.lists(st.integers(0, 900), min_size=1, max_size=6), st.integers(0, 2**64 - 1), st.booleans()
 )
@@ -148,7 +161,7 @@ def test_no_shape_sensor_or_handicap_compiles_the_rules_again():
         weights = np.ones((40, spec.parameter_count), np.float32)
         for rows, seeds in [(weights, [0]), (weights[:1], [0]), (weights[:1], range(40))]:
             run_batch(spec, rows, Courses.from_seeds(seeds, rules=rules), 10)
-    assert len(kernel.play_one_course.signatures) == len(kernel.play_own_courses.signatures) == 1
+    assert len(kernel.play.signatures) == 1
 
 
 def test_a_changed_sensor_never_runs_stale_code(champion, monkeypatch):
