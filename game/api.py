@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
 import msgspec
 import numpy as np
@@ -14,6 +14,7 @@ from numpy.typing import ArrayLike, NDArray
 from brain.errors import InputError, check_count, check_finite, check_number
 from brain.files import PathLike
 from game.engine.batches import run_batch
+from game.evaluation.crowds import crowds
 from game.evaluation.outcomes import OUTCOME_FIELDS, outcomes_of
 from game.evaluation.survival import evaluate_policy, unseen_courses
 from game.limits import MAX_CLIP_SECONDS, MAX_FRAMES
@@ -212,21 +213,30 @@ def _play(
 ) -> tuple[Records, Courses]:
     seeds, frames = check_seeds(seeds), check_count("frames", frames, 0, MAX_FRAMES)
     groups = _groups(players, like)
-    if {"sensors", "derive"} & _given(game).keys() and all(
-        isinstance(p, Policy) for p, _ in groups
-    ):
+    has_function = not all(isinstance(group.player, Policy) for group in groups)
+    if {"sensors", "derive"} & _given(game).keys() and not has_function:
         raise InputError("only a function takes sensors, since a policy has its own")
     parts = []
-    for player, rows in groups:
+    for player, rows, _ in groups:
         policy = _in_game(player, game)
         courses = Courses.from_seeds(seeds, screens(hz, policy.rules), policy.rules)
         weights = policy.weights[None] if rows is None else rows
         parts.append(run_batch(policy.spec, weights, courses, frames, threads, fields))
-    return np.concatenate(parts), courses
+    if len(groups) == 1:
+        return parts[0], courses
+    places = np.concatenate([group.places for group in groups])
+    return np.concatenate(parts)[np.argsort(places)], courses
 
 
-def _groups(players: Any, like: Policy | None) -> list[tuple[Any, NDArray[np.float32] | None]]:
-    """Players that can be played together: one of them, and the weights of all."""
+class _Group(NamedTuple):
+    """Players that can be played together."""
+
+    player: Any  # one of them
+    weights: NDArray[np.float32] | None  # of all, if there are several
+    places: Sequence[int]  # among all the players
+
+
+def _groups(players: Any, like: Policy | None) -> list[_Group]:
     listed = players if isinstance(players, list | tuple) else [players]
     if not listed:
         raise InputError("the list of players is empty")
@@ -236,14 +246,12 @@ def _groups(players: Any, like: Policy | None) -> list[tuple[Any, NDArray[np.flo
         like = Brain.of(MlpSpec(), np.empty(0, np.float32)) if like is None else like
         if not isinstance(like, Policy):
             raise InputError(f"like must be a policy, as game.load gives, not {like!r:.60}")
-        return [
-            (like, like.spec.checked(np.atleast_2d(check_finite("weights", players, np.float32))))
-        ]
+        rows = like.spec.checked(np.atleast_2d(check_finite("weights", players, np.float32)))
+        return [_Group(like, rows, range(len(rows)))]
     if like is not None:
         raise InputError("like goes only with rows of weights")
-    kinds = {
-        (p.spec, p.rules) if isinstance(p, Policy) and len(p.weights) else None for p in listed
-    }
-    if len(kinds) == 1 and None not in kinds:
-        return [(listed[0], np.array([policy.weights for policy in listed]))]
-    return [(player, None) for player in listed]
+    groups = []
+    for places in crowds(listed):
+        weights = np.array([listed[at].weights for at in places]) if len(places) > 1 else None
+        groups.append(_Group(listed[places[0]], weights, places))
+    return groups

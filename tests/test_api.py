@@ -12,6 +12,7 @@ import brain
 import game
 from brain import InputError
 from brain.evolution import GeneticAlgorithm
+from game.world.rules import Rules
 
 SMALL = {"seed": 1, "population": 40, "drills": 8, "generations": 3, "frames": 1500}
 FLAGS = [word for name, value in SMALL.items() for word in (f"--{name}", value)]
@@ -87,6 +88,13 @@ def test_outcomes_count_what_a_trace_shows(weak_file):
             trace["crashed"],
             *counts,
         )
+
+
+def test_a_mixed_list_keeps_its_order(champion, mutants):
+    a, b = (champion.with_weights(mutants[row]) for row in (55, 69))
+    players = [a, lambda inputs: inputs[:, 0] < 0.2, champion, b.with_rules(Rules(delay=90.0)), b]
+    alone = [game.evaluate(player, [1, 2], 800, 1)[0].tolist() for player in players]
+    assert game.evaluate(players, [1, 2], 800, 1).tolist() == alone
 
 
 def test_simulate_takes_a_game():

@@ -1,6 +1,5 @@
 """Playing every round of a tournament, spread over threads."""
 
-from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
 
@@ -8,6 +7,7 @@ import numpy as np
 
 from brain.errors import InputError
 from game.engine.batches import cores
+from game.evaluation.crowds import crowds
 from game.evaluation.overtime import harder, levels, under
 from game.evaluation.survival import unseen_courses
 from game.policies.interface import Policy
@@ -15,7 +15,7 @@ from game.world.dino import new_dinos
 from game.world.lanes import Records
 
 # So many policies of one shape play twice as fast by sharing each course, if they are small.
-_LEAST_CROWD, _MOST_WEIGHTS = 16, 2000
+_LEAST_CROWD, MOST_WEIGHTS = 16, 2000
 
 
 def play_rounds(
@@ -59,11 +59,9 @@ def play_rounds(
 
 def _jobs(policies: Mapping[str, Policy], rounds: int) -> Iterator[tuple[list[str], slice]]:
     """Many names on one round, or one name on all."""
-    crowds: dict[object, list[str]] = defaultdict(list)
-    for name, policy in policies.items():
-        can_share = 0 < len(policy.weights) <= _MOST_WEIGHTS
-        crowds[(policy.spec, policy.rules) if can_share else name].append(name)
-    for names in crowds.values():
+    everyone = list(policies)
+    for places in crowds(list(policies.values()), MOST_WEIGHTS):
+        names = [everyone[place] for place in places]
         if len(names) >= _LEAST_CROWD:
             yield from ((names, slice(number, number + 1)) for number in range(rounds))
         else:

@@ -1,5 +1,6 @@
 """Traces: every field of every frame of one run, in the format of the recordings from Chrome."""
 
+import gc
 import gzip
 import itertools
 import secrets
@@ -208,6 +209,11 @@ def _obstacles(rollout: Rollout) -> list[list[list[int]]]:
     present = course["x"] + course["width"] > 0
     figures = course["figure"][present].astype(int)
     columns = _KINDS[figures], _SIZES[figures], course["x"][present], course["y"][present]
-    rows = np.column_stack(columns).astype(int).tolist()
-    ends = present.sum(axis=1).cumsum().tolist()
-    return [rows[start:end] for start, end in zip([0, *ends], ends, strict=False)]
+    ends, was_collecting = present.sum(axis=1).cumsum().tolist(), gc.isenabled()
+    gc.disable()  # or it would search these lists for cycles, again and again as they grow
+    try:
+        rows = np.column_stack(columns).astype(int).tolist()
+        return [rows[start:end] for start, end in zip([0, *ends], ends, strict=False)]
+    finally:
+        if was_collecting:
+            gc.enable()

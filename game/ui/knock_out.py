@@ -6,7 +6,7 @@ import numpy as np
 from pygame import FRect
 
 from game.evaluation.overtime import STANDARD_FRAMES
-from game.evaluation.round_replay import RoundReplay
+from game.evaluation.round_replay import RoundReplay, places_by
 from game.ui import theme
 from game.ui.canvas import Canvas
 from game.ui.panels.lanes import (
@@ -32,12 +32,12 @@ class KnockOut:
     """`order` is that of the lanes. As runners drop out, the others' lanes grow."""
 
     def __init__(self, replay: RoundReplay, order: Sequence[int]) -> None:
-        self.replay, self._order = replay, list(order)
+        self.replay, self._order = replay, np.array(order)
         self.crashes = replay.outcomes["frames"]
-        self.places = [1 + int((self.crashes > frame).sum()) for frame in self.crashes]
+        self.places: list[int] = places_by(self.crashes).tolist()
         self._frame = self.seconds_of_overtime = 0.0
         self._seconds_out = np.zeros(len(order))
-        self._lanes = self._lanes_before = self._order
+        self._lanes = self._lanes_before = list(order)
         self._glided = _GLIDE_SECONDS
         self._wrecks: dict[int, tuple[tuple[float, ...], Backdrop]] = {}
 
@@ -47,7 +47,7 @@ class KnockOut:
 
     @property
     def running(self) -> list[int]:
-        return [index for index in self._order if self.crashes[index] > self.at]
+        return list(self._order[self.crashes[self._order] > self.at].tolist())
 
     @property
     def just_out(self) -> list[int]:
@@ -58,7 +58,8 @@ class KnockOut:
 
     @property
     def standings(self) -> list[int]:
-        return sorted(self._order, key=lambda index: -min(self.crashes[index], self.at + 1))
+        reached = np.minimum(self.crashes[self._order], self.at + 1)
+        return list(self._order[np.argsort(-reached, kind="stable")].tolist())
 
     @property
     def is_over(self) -> bool:
@@ -102,11 +103,11 @@ class KnockOut:
         return "Everyone runs the same course, and one crash is out.", theme.TEXT
 
     def lines(self, names: Sequence[str], colours: Sequence[theme.Colour]) -> list[Line]:
-        points = score(self.replay.outcomes["distance"])
-        now = f"{score(self.replay.course['distance'][self.at]):,.0f}"
+        points, at = score(self.replay.outcomes["distance"]), self.at
+        now = f"{score(self.replay.course['distance'][at]):,.0f}"
         return [
             Line(names[index], colours[index], 0, now)
-            if crash > self.at
+            if crash > at
             else Line(names[index], colours[index], place, f"{points[index]:,.0f}", is_out=True)
             for index, (crash, place) in enumerate(zip(self.crashes, self.places, strict=True))
         ]
@@ -114,13 +115,9 @@ class KnockOut:
     def draw(
         self, canvas: Canvas, area: FRect, names: Sequence[str], colours: Sequence[theme.Colour]
     ) -> None:
-        before = dict(
-            zip(self._lanes_before, lane_places(area, len(self._lanes_before)), strict=True)
-        )
-        share, live = phase(self._glided, 0, _GLIDE_SECONDS), None
-        for index, place in zip(self._lanes, lane_places(area, len(self._lanes)), strict=True):
-            lane = FRect([a + (b - a) * share for a, b in zip(before[index], place, strict=True)])
-            frame = min(self.at, int(self.crashes[index]))
+        at, live = self.at, None
+        for index, lane in zip(self._lanes, self._places_in(area), strict=True):
+            frame = min(at, int(self.crashes[index]))
             course, dino = self.replay.course[frame], self.replay.poses[frame, index]
             if dino["crashed"]:
                 backdrop = self._wreck(canvas, lane, index)
@@ -130,6 +127,18 @@ class KnockOut:
             if dino["crashed"]:
                 draw_knock_out(canvas, lane, ordinal(self.places[index]), self._seconds_out[index])
             draw_name(canvas, lane, names[index], bool(dino["crashed"]))
+
+    def _places_in(self, area: FRect) -> list[FRect]:
+        """After a regrouping the lanes glide from their old places."""
+        places = lane_places(area, len(self._lanes))
+        if (share := phase(self._glided, 0, _GLIDE_SECONDS)) == 1:
+            return places
+        earlier = lane_places(area, len(self._lanes_before))
+        before = dict(zip(self._lanes_before, earlier, strict=True))
+        return [
+            FRect([a + (b - a) * share for a, b in zip(before[index], place, strict=True)])
+            for index, place in zip(self._lanes, places, strict=True)
+        ]
 
     def _wreck(self, canvas: Canvas, lane: FRect, index: int) -> Backdrop:
         """A lane stays as it was at the crash."""

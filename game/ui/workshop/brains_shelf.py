@@ -2,6 +2,7 @@
 
 from concurrent.futures import Future
 from functools import partial
+from pathlib import Path
 
 from pygame import FRect
 
@@ -32,6 +33,7 @@ class BrainsShelf(Page):
         self.listing = Listing(_HEADINGS, "Enter it in the tournament.")
         self._exams: dict[object, Future[Evaluation]] = {}  # by version
         self._found = Latest[Found](desk.workers)
+        self._by_path: dict[Path, Entry] = {}
         self._seconds = 0.0
 
     @property
@@ -47,7 +49,9 @@ class BrainsShelf(Page):
             self._desk.just_saved = None
             self.listing.reveal(path)
         moment = self._desk.changes, self._seconds // RESCAN_SECONDS
-        self._found.ask(moment, self._desk.library.scan)
+        before = self._found.result
+        if self._found.ask(moment, self._desk.library.scan) is not before:
+            self._by_path = {entry.path: entry for entry in self.entries}
 
     def draw(self, widgets: Widgets, area: FRect) -> None:
         left, right = columns(area, [0.56, 0.44])
@@ -56,9 +60,8 @@ class BrainsShelf(Page):
         entries = self.entries
         if entries and self.listing.chosen is None:
             self.listing.chosen = entries[0].path
-        chosen = [entry for entry in entries if entry.path == self.listing.chosen]
-        if chosen:
-            self._draw_entry(widgets, right, chosen[0])
+        if self.listing.chosen in self._by_path:
+            self._draw_entry(widgets, right, self._by_path[self.listing.chosen])
         else:
             widgets.canvas.box(right, theme.PANEL, RADIUS)
         self._draw_list(widgets, rows)
@@ -66,7 +69,7 @@ class BrainsShelf(Page):
 
     def _draw_list(self, widgets: Widgets, rect: FRect) -> None:
         canvas, entries = widgets.canvas, self.entries
-        for index, cells in self.listing.rows(widgets, rect, [entry.path for entry in entries]):
+        for index, cells in self.listing.rows(widgets, rect, [*self._by_path]):
             entry, (name, curve, survival, date) = entries[index], cells
             is_watched = self._desk.watched.is_watching(entry.path)
             notes = ["on show"] * is_watched + _own_game(entry)
@@ -82,10 +85,10 @@ class BrainsShelf(Page):
             draw_date(canvas, date, entry.saved)
 
     def _draw_footer(self, widgets: Widgets, rect: FRect) -> None:
-        ticked, entries = self.listing.ticked, self.entries
-        entrants = [entry for entry in entries if entry.path in ticked]
+        ticked = self.listing.ticked
+        entrants = [entry for entry in self.entries if entry.path in ticked] if ticked else []
         tick, note, start = columns(rect, [100, rect.width - 310, 190])
-        everyone = partial(ticked.update, [entry.path for entry in entries])
+        everyone = partial(ticked.update, self._by_path)
         widgets.button(
             tick, Choice(*("Tick none", ticked.clear) if entrants else ("Tick all", everyone))
         )
