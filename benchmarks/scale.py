@@ -1,93 +1,93 @@
-"""Commands, at a usual size and at ten times that
+"""Every feature, at a usual size and at ten times that
 
-Whole processes with a warm cache, on all cores: seconds and peak memory. Start-up is part of both,
-so a ratio is often far below 10. Training is compared by the steps that it played. The long
-course is one that the champion survives.
+Processor time on one core, inside a process that has already done the job once, so imports and
+compiling are left out. Each job also runs at a tenth of the usual size, and *growth* is the cost of
+the second step in size over that of the first. No fixed cost hides in it: it is 10 for work in
+proportion to N, and 100 for work in proportion to its square. The target is one and a half times
+the growth of the job, which for training and play is that of the steps played. A frame of the
+window should hardly depend on N, so there the target is for the plain ratio. Memory is what the
+largest job adds at its peak. The first rows are whole processes, and so show start-up.
 """
 
-import json
+import gc
 import os
+import re
+import sys
 import tempfile
-from concurrent.futures import ProcessPoolExecutor
+import time
 from pathlib import Path
+from typing import NamedTuple
 
-import numpy as np
-from common import dino, row
+from common import dino, one_core, row
 
-TRAIN = "train --seed 94001 --json"
-GROWING = {
-    f"{TRAIN} --generations 10 --population {{}}": (10, 200, 2000, 10_000),
-    f"{TRAIN} --population 20 --generations {{}}": (100,),
-    f"{TRAIN} --generations 10 --hidden none --population {{}}": (200,),
-    f"{TRAIN} --generations 10 --hidden 64,64 --population {{}}": (200,),
-    f"{TRAIN} --generations 10 --challenge human --noise 0.02 --population {{}}": (200,),
-    "eval --courses {}": (1000,),
-    "eval --hz 144 --courses {}": (1000,),
-    "eval --courses 1 --seed 1 --frames {}": (1_000_000,),
-    "eval --traces NEW --courses {}": (5,),
-    "teach traces --out NEW --epochs {}": (300,),
-    "replay --record clip.gif --seconds {}": (3,),
-    "qlearn --out NEW --hz 144 --steps {}": (5_000_000,),
-    "grid --slip 0.025 grid-{}.csv": (10_000,),
-    "mdp model-{}.json": (5000,),
-    "plot run-{}": (100,),
-}
-FIXED = ("--help", "config", "info", "export --out NEW", "export --format onnx --out NEW")
+STARTS = ("--help", "info", "eval --courses 1", "grid 4x3")
+LEEWAY, FRAME_LEEWAY = 1.5, 2
 
 
-def make_inputs():
-    rng = np.random.default_rng(0)
-    for cells in (10_000, 100_000):
-        rewards = rng.choice([0, -10], (100, cells // 100), p=[0.9, 0.1])
-        rewards[-1, 0] = 100
-        np.savetxt(f"grid-{cells}.csv", rewards, "%d", ",")
-    for states in (5000, 50_000):
-        targets = rng.integers(states, size=(states, 3, 2)).tolist()
-        model = [
-            [[[to, 0.5, to % 7 - 3] for to in action] for action in state] for state in targets
-        ]
-        Path(f"model-{states}.json").write_text(json.dumps(model))
-    for generations in (100, 1000):
-        flags = "--generations", generations, "--out", f"run-{generations}"
-        dino("train", "--population", 2, "--drills", 0, *flags)
-    dino("eval", "--courses", 3, "--traces", "traces")
+class Cost(NamedTuple):
+    seconds: float
+    megabytes: float
+    work: float
 
 
-def measure(command):
-    return dino(*command.replace("NEW", f"new-{len(list(Path().iterdir()))}").split())
+def megabytes(field):
+    return int(re.search(rf"{field}:\s*(\d+)", Path("/proc/self/status").read_text())[1]) / 1024
 
 
-def main():
-    with ProcessPoolExecutor(1) as pool:  # so that this process stays small
-        pool.submit(make_inputs).result()
-    for command in FIXED:
-        run = min((measure(command) for _ in range(3)), key=lambda run: run.seconds)
-        row(
-            f"`dino {command.removesuffix(' --out NEW')}`",
-            f"{run.seconds:.2f} s, {run.megabytes:.0f} MB",
-        )
-    for command, sizes in GROWING.items():
-        measure(command.format(sizes[0]))
-        for size in sizes:
-            small, large = (measure(command.format(n)) for n in (size, 10 * size))
-            job = 10
-            if command.startswith(TRAIN):
-                job = max(
-                    job, json.loads(large.out)["agent_steps"] / json.loads(small.out)["agent_steps"]
-                )
-            growth = max(large.seconds / small.seconds, large.megabytes / small.megabytes)
-            shown = command.replace(TRAIN, "train").replace(" --out NEW", "").format("N")
-            result = f"{small.seconds:.1f} to {large.seconds:.1f} s, "
-            result += f"{small.megabytes:.0f} to {large.megabytes:.0f} MB"
-            row(
-                f"`dino {shown}`, N = {size:,} to {10 * size:,}",
-                result,
-                f"{job:.0f}x",
-                growth <= job,
-            )
+def cost(prepare, size):
+    """`prepare(size)` gives the job. That may return how much work it was, if not `size`."""
+    with tempfile.TemporaryDirectory() as folder:
+        os.chdir(folder)
+        job = prepare(size)
+        gc.collect()
+        Path("/proc/self/clear_refs").write_text("5")  # the peak starts again from here
+        before, start = megabytes("VmRSS"), time.process_time()
+        work = job()
+        spent = time.process_time() - start
+        os.chdir(Path(folder).parent)
+    return Cost(spent, megabytes("VmHWM") - before, work or size)
+
+
+def growing(label, size, prepare):
+    tenth, usual = (min(cost(prepare, n) for _ in range(2)) for n in (size // 10, size))
+    large = cost(prepare, 10 * size)
+    growth = (large.seconds - usual.seconds) / (usual.seconds - tenth.seconds)
+    target = LEEWAY * (large.work - usual.work) / (usual.work - tenth.work)
+    result = f"{usual.seconds:.2f} to {large.seconds:.2f} s, growth {growth:.0f}"
+    result += f"; {large.megabytes:.0f} MB"
+    row(f"{label}, N = {size:,} to {10 * size:,}", result, f"{target:.0f}", 0 < growth <= target)
+
+
+def steady(label, size, prepare):
+    """The job is some frames, and returns their number."""
+    usual, large = (
+        1000 * c.seconds / c.work for c in (cost(prepare, n) for n in (size, 10 * size))
+    )
+    result = f"{usual:.1f} to {large:.1f} ms a frame: {large / usual:.1f}x"
+    is_met = large <= FRAME_LEEWAY * usual
+    row(f"{label}, N = {size:,} to {10 * size:,}", result, f"{FRAME_LEEWAY}x", is_met)
+
+
+def main(words):
+    """With `words`, only the rows that have one of them."""
+    for command in STARTS if not words else ():
+        run = min((dino(*command.split()) for _ in range(2)), key=lambda run: run.seconds)
+        row(f"`dino {command}`", f"{run.seconds:.2f} s, {run.megabytes:.0f} MB")
+
+    os.environ["SDL_VIDEODRIVER"] = os.environ["SDL_AUDIODRIVER"] = "dummy"
+    import scale_jobs
+    import scale_window
+
+    for measure, jobs in (
+        (growing, scale_jobs.JOBS),
+        (growing, scale_window.JOBS),
+        (steady, scale_window.FRAMES),
+    ):
+        for label, size, prepare in jobs:
+            if not words or any(word in label for word in words):
+                measure(label, size, prepare)
 
 
 if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as scratch:
-        os.chdir(scratch)
-        main()
+    with one_core():
+        main(sys.argv[1:])
