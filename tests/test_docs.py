@@ -15,7 +15,14 @@ def blocks(page, language):
     return re.findall(f"```{language}\n(.*?)```", PAGES[page].read_text("utf-8"), re.DOTALL)
 
 
-@pytest.mark.parametrize("page", [page for page in PAGES if blocks(page, "python")])
+@pytest.mark.parametrize(
+    "page",
+    [
+        pytest.param(page, marks=[pytest.mark.slow] * ("game.train" in code))
+        for page in PAGES
+        if (code := "".join(blocks(page, "python")))
+    ],
+)
 def test_the_python_examples_run(page):
     names = {}
     for block in blocks(page, "python"):

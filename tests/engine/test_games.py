@@ -25,7 +25,7 @@ from game.world.rules import Rules
 from game.world.sensors import DEFAULT_SENSORS, MAX_SENSORS, SENSORS
 from game.world.shapes import SHAPES
 
-EVERYTHING = MlpSpec(tuple(SENSORS), (6,))
+EVERYTHING = MlpSpec(tuple(SENSORS)[:14], (6,))
 HANDICAPPED = Rules(gap_coefficient=0.1, delay=100.0, jitter=40.0, noise=0.02)
 
 

@@ -83,7 +83,7 @@ class Evolution(Scene):
             ]
         for key, name in enumerate(PANELS, 5):
             flip = partial(self.open_panels.symmetric_difference_update, {name})
-            others.append(Control((str(key),), f"Show or hide the {name} panel", flip))
+            others.append(Control((str(key % 10),), f"Show or hide the {name} panel", flip))
         others += [control for _, control in self._offers()]
         step = self._step_lap if self.lap else self.session.step
         return [*time_controls(self.session, step), *mutation_controls(self.session), others]
