@@ -1,17 +1,19 @@
 """Compiling with numba, through a disk cache that cannot go stale."""
 
+import gc
 import hashlib
 import inspect
 import re
 import sys
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
 from numba.core.caching import FunctionCache
+from numba.core.runtime import rtsys
 from numba.extending import overload
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -33,15 +35,30 @@ def compiled(function: Function, *constants: object) -> Function:
     )
     with suppress(RuntimeError):  # no cache folder is writable: compile in every process
         dispatcher._cache = _OptionalCache(function)
+    dispatcher.compile = _without_collecting()(dispatcher.compile)
     return cast(Function, dispatcher)
+
+
+@contextmanager
+def _without_collecting() -> Iterator[None]:
+    """Compiling makes millions of objects, and looking for garbage among them slows it."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
 
 
 class _OptionalCache(FunctionCache):  # type: ignore[misc]
     """What `enable_caching` sets, except that a damaged entry or a full disk only costs time."""
 
     def load_overload(self, signature: Any, context: Any) -> Any:
+        # Numba would first import all that it needs to compile, which takes most of a second.
+        rtsys.initialize(context)
         try:
-            return super().load_overload(signature, context)
+            return self._load_overload(signature, context)
         except Exception:  # unpickling a damaged file raises a dozen kinds
             with suppress(OSError):
                 self.flush()

@@ -8,7 +8,7 @@ from numpy.typing import DTypeLike, NDArray
 
 from brain.compiling import inlined
 from game.world.dino import DINO, settle
-from game.world.lanes import Record, Records, copy_lane, side_by_side
+from game.world.lanes import Record, Records, at_least, copy_lane, side_by_side
 from game.world.sensors import MAX_SENSORS
 from game.world.unfolding import COURSE, FRAME
 
@@ -43,6 +43,10 @@ def aligned(dtype: DTypeLike, *shape: int) -> NDArray[Any]:
     return np.ndarray(shape, dtype, memory, -memory.ctypes.data % 64)
 
 
+def new_block() -> Records:
+    return aligned(block_layout(LANES), 1)
+
+
 @inlined
 def load_living(
     block: Record, lanes: int, lane_memory: Memory, dinos: Records, memory: Memory, first: int
@@ -65,7 +69,7 @@ def load_living(
 @inlined
 def load_courses(block: Record, courses: Records) -> None:
     for lane in range(LANES):  # an empty lane runs along on any valid course
-        copy_lane(courses[max(block.owners[lane], 0)], 0, block.courses, lane)
+        copy_lane(courses[at_least(block.owners[lane], 0)], 0, block.courses, lane)
 
 
 @inlined

@@ -9,7 +9,7 @@ import numpy as np
 from numba.core import cgutils
 
 from game.engine.block import LANES, block_layout
-from game.engine.frame import Extras, look_ahead, move_dinos
+from game.engine.frame import UNOBSERVED, Extras, look_ahead, move_dinos
 from game.engine.jit import WIDTH, MachineCode
 from game.engine.lanes_code import LanesCode, Rows
 from game.engine.numbers import Number
@@ -18,18 +18,26 @@ from game.engine.vector import DOUBLE, INT64, SINGLE, Index, Vector, index_value
 from game.world.collision import is_in_reach
 from game.world.lanes import side_by_side
 from game.world.sensors import SENSORS, Sensor, sense
-from game.world.unfolding import COURSE, FRAME, is_due, scroll
+from game.world.unfolding import FRAME, is_due, scroll
 
 if TYPE_CHECKING:
     from game.engine.spec import Spec
 
 
-def scroller(extras: Extras, lanes: int) -> MachineCode:
-    """`(courses, frames, tape, _, count)` moves on the first `count` of so many lanes.
+def scroller(extras: Extras, one_course: bool) -> MachineCode:
+    """`(block, frames, tape, _, count)` moves on the courses in the first `count` lanes.
 
-    It returns those in which an obstacle is due.
+    It returns those in which an obstacle is due. One course has `frames` of one lane.
     """
-    return _generated(_write_scroller, extras._replace(observed=0), lanes)
+    return _generated(_write_scroller, extras._replace(observed=UNOBSERVED), one_course)
+
+
+def mover() -> MachineCode:
+    """`(block, frames, ...)` plays the first lane's action in a frame of one course.
+
+    It returns whether that dino crashed.
+    """
+    return _generated(_write_mover)
 
 
 def player(spec: "Spec", extras: Extras, one_course: bool, one_policy: bool) -> MachineCode:
@@ -66,16 +74,22 @@ def _compiled(
     return MachineCode(partial(write, *constants))
 
 
-def _write_scroller(extras: Extras, lanes: int, builder: Any, *arguments: Any) -> Any:
-    all_courses, all_frames, tape, _, count = arguments
-    width, due = min(lanes, WIDTH), _Bits(builder)
+def _write_scroller(extras: Extras, one_course: bool, builder: Any, *arguments: Any) -> Any:
+    blocks, track, tape, _, count = arguments
+    width, due = 1 if one_course else WIDTH, _Bits(builder)
+    frame_times: Any = Table(tape, np.dtype(float))
     with _each_register(builder, count, width) as lane:
-        courses = TracedRecord(all_courses, side_by_side(COURSE, lanes), lane, width)
-        frames = TracedRecord(all_frames, side_by_side(FRAME, lanes), lane, width)
-        look_ahead(courses, frames, extras)
-        scroll(courses, frames, Table(tape, np.dtype(float)), lanes == 1)  # type: ignore[arg-type]
-        due.note(is_due(courses, 0), lane)
+        block = TracedRecord(blocks, block_layout(LANES), lane, width)
+        frames = _shared_frame(builder, track) if one_course else block.frames
+        look_ahead(block.courses, frames, extras)
+        scroll(block.courses, frames, frame_times, for_the_eye=one_course)
+        due.note(is_due(block.courses, 0), lane)
     return due.value()
+
+
+def _write_mover(builder: Any, blocks: Any, track: Any, *_: Any) -> Any:
+    block = TracedRecord(blocks, block_layout(LANES), Index(builder, INT64(0)), 1)
+    return move_dinos(block, _shared_frame(builder, track), Extras(), True).bits()
 
 
 def _write_player(
@@ -83,7 +97,7 @@ def _write_player(
 ) -> Any:
     blocks, track, weights, memory, count = arguments
     width, crashes = 1 if one_course and one_policy else WIDTH, _Bits(builder)
-    shared = TracedRecord(track, side_by_side(FRAME, 1), Index(builder, INT64(0)), 1)
+    shared = _shared_frame(builder, track)
     shared.load()  # before the loops, so that what all lanes share is worked out once
 
     @contextmanager
@@ -139,6 +153,10 @@ def _write_block_sensor(
     block = TracedRecord(blocks, block_layout(lanes), Index(builder, INT64(0)), lanes)
     for number, reading in enumerate(_readings(sensors, block.dinos, block.frames, noisy=True)):
         block.inputs[number, 0] = Number(builder, reading.value, np.dtype(float))
+
+
+def _shared_frame(builder: Any, pointer: Any) -> TracedRecord:
+    return TracedRecord(pointer, side_by_side(FRAME, 1), Index(builder, INT64(0)), 1)
 
 
 @contextmanager

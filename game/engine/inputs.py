@@ -3,15 +3,15 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from brain.compiling import compiled
 from game.engine.block import Memory
 from game.engine.codegen import rows_decider
-from game.engine.frame import Extras, look_ahead
+from game.engine.frame import Extras
 from game.engine.jit import WIDTH
 from game.engine.kernel import Weights
 from game.engine.spec import Spec
+from game.engine.track import lay
 from game.world.courses import Courses
-from game.world.lanes import Records, one_lane
+from game.world.lanes import Records
 from game.world.sensors import MAX_SENSORS, Sensor, sense
 from game.world.unfolding import FRAME
 
@@ -19,9 +19,10 @@ Inputs = NDArray[np.float64]
 
 
 def ahead(course: Courses) -> Records:
-    """An array of one FRAME record, of which only what a dino senses now is filled in."""
+    """An array of one FRAME record: the coming one, which holds what a dino senses now."""
+    noisy_inputs = MAX_SENSORS if course.state["noise"][0] else 0
     frame = np.zeros(1, FRAME)
-    _look(one_lane(course.state), one_lane(frame), Extras(noisy_inputs=MAX_SENSORS))
+    lay(course.copy(), Extras(noisy_inputs=noisy_inputs), frame, course.state[:0])
     return frame
 
 
@@ -52,8 +53,3 @@ def decide(
         kept[:] = memory[:, None]
     rows_decider(spec)(columns, actions, np.ascontiguousarray(weights), kept, count=count)
     return actions[: len(inputs)].astype(np.intp)
-
-
-@compiled
-def _look(courses: Records, frames: Records, extras: Extras) -> None:
-    look_ahead(courses[0], frames[0], extras)

@@ -21,7 +21,8 @@ _SIGNATURE = ir.FunctionType(INT64, [cgutils.voidptr_t] * 4 + [INT64])
 _C_SIGNATURE = ctypes.CFUNCTYPE(ctypes.c_int64, *[ctypes.c_void_p] * 4, ctypes.c_int64)
 _TRIPLE, _PROCESSOR, _FEATURES = cpu_target.target_context.codegen().magic_tuple()
 
-WIDTH = 16 if "+avx512f" in _FEATURES else 8  # float32 lanes in one register
+# The float32 lanes in one register. ARM has room for 4, but enough registers to use them in pairs.
+WIDTH = 16 if "+avx512f" in _FEATURES else 4 if "-avx" in _FEATURES.split(",") else 8
 
 
 class MachineCode:

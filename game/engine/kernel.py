@@ -5,12 +5,14 @@ compiled once for an install.
 """
 
 import numpy as np
+from numba.cpython.unsafe.numbers import trailing_zeros
 from numpy.typing import NDArray
 
 from brain.compiling import compiled, inlined
 from game.engine.block import EMPTY, Memory, load_courses, load_living, log_keys, unload
 from game.engine.jit import WIDTH, call
-from game.world.lanes import Record, Records, copy_lane
+from game.engine.track import lay_track
+from game.world.lanes import Record, Records, at_least, at_most, copy_lane
 from game.world.unfolding import Tape, spawn
 
 Weights = NDArray[np.float32]
@@ -43,11 +45,11 @@ def play(
         dinos, memory, log = all_dinos[row], all_memory[row], logs[row]
         played, anyone_played = 0, True
         while anyone_played and played < frames[row]:
-            stretch = min(max(played // 2, SHORTEST_STRETCH), LONGEST_STRETCH)
-            stretch = min(stretch, frames[row] - played)
-            for at in range(0 if own_courses else stretch):
-                due = call(scroller, courses[row], track[at], tape, track, 1)
-                spawn(courses[row], track[at], due, draws)
+            stretch = at_most(at_least(played // 2, SHORTEST_STRETCH), LONGEST_STRETCH)
+            stretch = at_most(stretch, frames[row] - played)
+            if not own_courses:
+                course, no_states = courses[row:], courses[:0]
+                lay_track(scroller, blocks, course, tape, draws, track[:stretch], no_states)
             waiting, anyone_played = 0, False
             while waiting < len(dinos):
                 used, waiting = load_living(block, lanes, lane_memory, dinos, memory, waiting)
@@ -60,9 +62,11 @@ def play(
                 at = 0
                 while used:
                     if own_courses:
-                        due = call(scroller, block.courses, block.frames, tape, track, used)
-                        spawn(block.courses, block.frames, due, draws)
-                        crashes = call(player, block, block.frames, lane_weights, lane_memory, used)
+                        due = call(scroller, block, block, tape, track, used)
+                        while due:
+                            lane, due = trailing_zeros(due), due & (due - 1)
+                            spawn(block.courses, lane, block.frames.speed[lane], draws)
+                        crashes = call(player, block, block, lane_weights, lane_memory, used)
                     else:
                         crashes = call(player, block, track[at], lane_weights, lane_memory, used)
                     if log.shape[1]:

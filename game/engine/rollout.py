@@ -6,12 +6,17 @@ import numpy as np
 from numpy.typing import NDArray
 
 from brain.compiling import compiled
-from game.engine.block import block_layout
-from game.engine.frame import Extras, look_ahead, move_dinos
+from game.engine.block import new_block
+from game.engine.codegen import mover
+from game.engine.frame import Extras
+from game.engine.jit import call
+from game.engine.track import lay
 from game.world.courses import Courses
 from game.world.dino import DINO, settle
 from game.world.lanes import Records, copy_lane, one_lane
-from game.world.unfolding import COURSE, FRAME, Tape, night_timer, unfold
+from game.world.unfolding import COURSE, FRAME, night_timer
+
+_PIECE = 1024  # frames that are laid at a time, so that an early crash saves the rest
 
 
 @dataclass(frozen=True)
@@ -28,46 +33,48 @@ class Rollout:
 
 def roll_out(dinos: Records, course: Courses, keys: NDArray[np.uint8]) -> Rollout:
     """Play `keys`, (dinos, frames), advancing `dinos` and `course`. The last crash ends it."""
-    count = keys.shape[1]
-    logs = np.empty(count, COURSE), np.zeros(count, FRAME), np.empty((count, len(dinos)), DINO)
-    state = one_lane(dinos), one_lane(course.state), course.tape, course.draws
-    block = np.zeros(1, block_layout(1))
-    played = _roll_out(*state, np.ascontiguousarray(keys), block, Extras(), *map(one_lane, logs))
-    return Rollout(*(log[:played] for log in logs))
+    length, code, unfolding, count = keys.shape[1], mover(), course.copy(), 0
+    states, track = np.empty(length, COURSE), np.zeros(length, FRAME)
+    log = np.empty((length, len(dinos)), DINO)
+    for first in range(0, length, _PIECE):
+        piece = slice(first, first + _PIECE)
+        lay(unfolding, Extras(), track[piece], states[piece])
+        records = one_lane(dinos), one_lane(track[piece]), one_lane(log[piece])
+        count += _roll_out(code.address, new_block(), keys[:, piece].copy(), *records)
+        if dinos["crashed"].all():
+            break
+    if count and dinos["crashed"].all():  # the frame that ends a run makes no progress
+        frame, state = track[count - 1], states[count - 1]
+        night = (states[count - 2] if count > 1 else course.state[0])["night"]
+        state["speed"], state["distance"] = frame["speed"], frame["ran_before"]
+        state["night"] = night_timer(night, frame["ran_before"], frame["dt"])
+    if count:
+        course.state[0] = states[count - 1]
+    return Rollout(states[:count], track[:count], log[:count])
 
 
 @compiled
 def _roll_out(
-    dinos: Records,
-    courses: Records,
-    tape: Tape,
-    draws: Tape,
-    keys: NDArray[np.uint8],
+    mover: int,
     blocks: Records,
-    extras: Extras,
-    course_log: Records,
-    frame_log: Records,
-    dino_log: Records,
+    keys: NDArray[np.uint8],
+    dinos: Records,
+    track: Records,
+    log: Records,
 ) -> int:
-    course, block = courses[0], blocks[0]
-    for at in range(keys.shape[1]):
-        frame, night, anyone_runs = frame_log[at], course.night[0], False
-        look_ahead(course, frame, extras)
-        unfold(course, frame, tape, draws)
+    block = blocks[0]
+    for at in range(len(track)):
+        anyone_runs = False
         for index in range(len(dinos)):
             dino = dinos[index]
             if not dino.crashed[0]:
                 copy_lane(dino, 0, block.dinos, 0)
                 block.actions[0] = keys[index, at]
-                crashed = move_dinos(block, frame, extras, True)
+                crashed = call(mover, block, track[at], block, block, 1) != 0
                 copy_lane(block.dinos, 0, dino, 0)
-                settle(dino, 1, crashed, frame, 0)
+                settle(dino, 1, crashed, track[at], 0)
                 anyone_runs |= not crashed
-            copy_lane(dino, 0, dino_log[at, index], 0)
-        if not anyone_runs:  # the frame that ends a run makes no progress
-            course.speed[0], course.distance[0] = frame.speed[0], frame.ran_before[0]
-            course.night[0] = night_timer(night, course.distance[0], frame.dt[0])
-        copy_lane(course, 0, course_log[at], 0)
+            copy_lane(dino, 0, log[at, index], 0)
         if not anyone_runs:
             return at + 1
-    return int(keys.shape[1])
+    return len(track)

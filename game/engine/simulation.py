@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import NDArray
 
-from game.engine.block import LANES, aligned, block_layout
+from game.engine.block import LANES, aligned, new_block
 from game.engine.codegen import player, scroller
 from game.engine.frame import MEASURED, Extras
 from game.engine.jit import WIDTH
@@ -58,7 +58,7 @@ class Simulation:
         own_courses = one_policy and len(courses) > 1 and np.ndim(frames) == 0
         shape = (1, len(courses)) if own_courses else (len(courses), len(weights))
         extras = Extras.of(spec.sensors, courses.rules, observed)
-        scrolls = scroller(extras, LANES if own_courses else 1)
+        scrolls = scroller(extras, not own_courses)
         plays = player(spec, extras, not own_courses, one_policy)
         if one_policy:
             lanes, lane_weights = LANES, weights.copy()[None]
@@ -80,7 +80,7 @@ class Simulation:
             one_lane(courses.state),
             courses.tape,
             courses.draws,
-            aligned(block_layout(LANES), 1),
+            new_block(),
             one_lane(np.empty(min(lengths.max(), LONGEST_STRETCH), FRAME)),
             lengths,
             log.reshape(*shape, log.shape[1]),

@@ -57,7 +57,7 @@ class SteppedSimulation(Simulation):
                 return
             blocks = aligned(block_layout(LANES), -(-living // LANES))
             stretch, actions = min(SHORTEST_STRETCH, frames - first), np.empty(0, np.int64)
-            fixed: Any = blocks, *state, *tapes, sensor.address, *extras, log, first, stretch
+            fixed: Any = blocks, *state, *tapes, sensor.address, (*extras,), log, first, stretch
             for played in range(stretch + 1):
                 inputs = np.empty((living, len(sensors)), np.float32)  # the policy may keep it
                 if not (living := _step(played, actions, inputs, *fixed)):
@@ -77,10 +77,7 @@ def _step(
     tape: Tape,
     draws: Tape,
     sensor: int,
-    further: bool,  # these four are `Extras`, which numba would be slower to take as a tuple
-    noisy_inputs: int,
-    late: bool,
-    observed: int,
+    plain_extras: Any,  # as a plain tuple, which numba takes faster than a named one
     log: NDArray[np.uint8],
     first: int,
     stretch: int,
@@ -89,7 +86,7 @@ def _step(
 
     Returns how many are still in the blocks, whose `inputs` are then the first rows.
     """
-    extras, none = Extras(further, noisy_inputs, late, observed), memory[:0]
+    extras, none = Extras(*plain_extras), memory[:0]
     waiting = acted = living = 0
     for number in range(len(blocks)):
         block = blocks[number]

@@ -67,7 +67,7 @@ class EnvBatch:
         self._start = Courses.blanks(self.screens, self.rules)[:1]
         self._shape = count, len(names)
         extras = Extras.of(names, self.rules, observed=bool(outcomes))
-        self._fixed: Any = self.blocks, *self.beginnings, *extras
+        self._fixed: Any = self.blocks, tuple(self.beginnings), tuple(extras)
         self._sensor = block_sensor(names, lanes)
         self.events = np.zeros(count, np.int8)
         self.has_begun = False

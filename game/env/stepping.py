@@ -1,5 +1,7 @@
 """One step of an environment, compiled."""
 
+from typing import Any
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -15,15 +17,8 @@ NO_LIMIT = 2**62
 @compiled
 def step_all(
     blocks: Records,  # the last is a spare one
-    dino: Records,  # these five are `Beginnings`, which numba would be slower to take as a tuple
-    blanks: Records,
-    is_real: NDArray[np.bool_],
-    tape: NDArray[np.float64],
-    draws: NDArray[np.float64],
-    further: bool,  # and these four are `Extras`
-    noisy_inputs: int,
-    late: bool,
-    observed: int,
+    plain_beginnings: Any,  # as plain tuples, which numba takes faster than named ones
+    plain_extras: Any,
     sensor: int,
     actions: NDArray[np.int64],
     frames: int,
@@ -32,8 +27,7 @@ def step_all(
     seen: NDArray[np.float32],
 ) -> None:
     """Hold `actions` for `frames` frames, and then sense. A dino that was done begins anew."""
-    beginnings = Beginnings(dino, blanks, is_real, tape, draws)
-    extras = Extras(further, noisy_inputs, late, observed)
+    beginnings, extras = Beginnings(*plain_beginnings), Extras(*plain_extras)
     for number in range(len(blocks) - 1):
         block = blocks[number]
         first = number * len(block.actions)

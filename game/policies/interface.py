@@ -2,7 +2,7 @@
 
 from abc import abstractmethod
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any, ClassVar, Self
@@ -66,11 +66,7 @@ class Policy:
         return self.actions(rows.reshape(-1, len(self.sensors))).reshape(rows.shape[:-1])[()]
 
     def with_rules(self, rules: Rules) -> Self:
-        other = object.__new__(type(self))
-        vars(other).update(
-            {each.name: getattr(self, each.name) for each in fields(self)}, rules=rules
-        )
-        return other
+        return replace(self, rules=rules)
 
     def with_weights(self, weights: ArrayLike) -> "Policy":
         """A policy of the same kind, shape, sensors and game."""
@@ -98,10 +94,8 @@ class Policy:
         fields: Sequence[str] = ENDING,
     ) -> Records:
         """The final `fields` of a new dino on each course."""
-        dinos: Records = run_batch(self.spec, self.weights[None], courses, frames, threads, fields)[
-            0
-        ]
-        return dinos
+        results = run_batch(self.spec, self.weights[None], courses, frames, threads, fields)
+        return results.ravel()
 
     def actions(self, inputs: Inputs, memory: Memory | None = None) -> NDArray[np.intp]:
         """What a dino with this `memory`, or a new one, would do on each row of `inputs`."""

@@ -20,17 +20,15 @@ from brain.tracing import trace_layer
 from game.engine.block import Memory
 from game.engine.inputs import Inputs
 from game.engine.kernel import Weights
-from game.engine.lanes_code import LanesCode, Rows, first_largest
-from game.engine.vector import Index, Vector
+from game.engine.lanes_code import LanesCode, first_largest
+from game.engine.vector import Vector
 from game.limits import MAX_HIDDEN_LAYERS, MAX_LAYER_UNITS
 from game.policies.interface import EvolvableSpec, Policy, Wiring, choosing_javascript
 from game.policies.metadata import Metadata
+from game.policies.mlp_code import LayerCode
 from game.world.challenges import changed_rules
 from game.world.rules import CHROME, Rules
 from game.world.sensors import DEFAULT_SENSORS, check_sensors, sensors_named
-
-MOST_WRITTEN_OUT = 12  # units: a layer of more would not stay in registers, and is a loop
-TOGETHER = 8  # units of such a loop, so that no sum waits for its last addition
 
 
 @dataclass(frozen=True)
@@ -51,6 +49,10 @@ class MlpSpec(EvolvableSpec):
     @property
     def sizes(self) -> tuple[int, ...]:
         return (len(self.sensors), *self.hidden, 3)
+
+    @property
+    def activations(self) -> tuple[str, ...]:
+        return *[self.activation] * len(self.hidden), self.output_activation
 
     @cached_property
     def parameter_count(self) -> int:
@@ -100,55 +102,11 @@ class MlpSpec(EvolvableSpec):
 
     def decide(self, lanes: LanesCode) -> Vector:
         values: Any = lanes.inputs
-        activations, first = [self.activation] * len(self.hidden) + [self.output_activation], 0
-        for (inputs, units), activation in zip(pairwise(self.sizes), activations, strict=True):
-            values = _Layer(lanes, values, inputs, first).outputs(units, activation)
+        first = 0
+        for (inputs, units), activation in zip(pairwise(self.sizes), self.activations, strict=True):
+            values = LayerCode(lanes, values, inputs, first).outputs(units, activation)
             first += units * (inputs + 1)
         return first_largest(values)
-
-
-@dataclass(frozen=True)
-class _Layer:
-    """Writes the code of one layer. Each unit starts from its bias and adds its inputs in order."""
-
-    lanes: LanesCode
-    inputs: list[Vector] | Rows
-    input_count: int
-    first_weight: int
-
-    def outputs(self, units: int, activation: str) -> list[Vector] | Rows:
-        if units <= MOST_WRITTEN_OUT:
-            return trace_layer(activation, self._sums(0, units))
-        outputs, looped = self.lanes.scratch(units), units - units % TOGETHER
-        with self.lanes.loop(looped, TOGETHER) as first:
-            for member, total in enumerate(self._sums(first, TOGETHER)):
-                outputs[first + member] = total
-        for unit, total in enumerate(self._sums(looped, units - looped), looped):
-            outputs[unit] = total
-        if activation in ELEMENTWISE:
-            with self.lanes.loop(units) as index:
-                outputs[index] = ELEMENTWISE[activation].value(outputs[index])
-        else:
-            for unit, value in enumerate(
-                trace_layer(activation, [outputs[n] for n in range(units)])
-            ):
-                outputs[unit] = value
-        return outputs
-
-    def _sums(self, first_unit: Index | int, units: int) -> list[Vector]:
-        stride, weights, inputs = self.input_count + 1, self.lanes.weights, self.inputs
-        start = first_unit * stride + self.first_weight
-
-        def add(source: Any, totals: list[Vector]) -> list[Vector]:
-            value, column = inputs[source], start + source
-            return [weights[column + n * stride].fma(value, old) for n, old in enumerate(totals)]
-
-        totals = [weights[start + (n * stride + self.input_count)] for n in range(units)]
-        if isinstance(inputs, Rows):
-            return self.lanes.accumulate(self.input_count, totals, add) if totals else []
-        for source in range(self.input_count):
-            totals = add(source, totals)
-        return totals
 
 
 class Brain(Policy):
@@ -187,9 +145,12 @@ class Brain(Policy):
         origin: dict[str, Any] | None = None,
         rules: Rules = CHROME,
     ) -> Self:
-        brain = object.__new__(cls)
+        brain = object.__new__(cls)  # the constructor is the users', and takes a network
         Policy.__init__(brain, spec, weights, origin or {}, rules)
         return brain
+
+    def with_rules(self, rules: Rules) -> Self:
+        return self.of(self.spec, self.weights, self.origin, rules)
 
     @cached_property
     def network(self) -> Network:
@@ -213,7 +174,15 @@ class Brain(Policy):
         )
 
     def activations(self, inputs: Inputs, memory: Memory) -> NDArray[np.float64]:
-        return np.concatenate(self.network.inspect(inputs).activations)
+        """In NumPy: compiling `Network.inspect` would hold up the first picture."""
+        values: list[Any] = [inputs]
+        layers = zip(self.network.layers(), self.spec.activations, strict=True)
+        with np.errstate(all="ignore"):
+            for (matrix, biases), name in layers:
+                sums = matrix @ values[-1] + biases
+                is_whole = name in ELEMENTWISE
+                values.append(np.ravel(trace_layer(name, [sums] if is_whole else [*sums])))
+        return check_finite("the network's values", np.concatenate(values))
 
     def with_links(self, weights: NDArray[np.float64]) -> Policy:
         is_link = [np.tile(np.arange(ins + 1) < ins, n) for ins, n in pairwise(self.spec.sizes)]

@@ -8,11 +8,14 @@ from functools import cache, singledispatch
 from typing import Any, TypeAlias, TypeVar
 
 import numpy as np
+from numba import types
+from numba.extending import intrinsic
 from numpy.typing import NDArray
 
 from brain.compiling import inlined
 
 Value = TypeVar("Value")
+Real = TypeVar("Real", int, float)
 Record: TypeAlias = Any  # one element of a structured array; its fields are known only to numba
 Records: TypeAlias = NDArray[np.void]
 
@@ -43,10 +46,23 @@ def one_lane(records: Records) -> Records:
     return records.view(side_by_side(records.dtype, 1))
 
 
-@inlined
-def copy_lane(source: Record, source_lane: int, target: Record, target_lane: int) -> None:
-    for word in range(len(source.words)):
-        target.words[word, target_lane] = source.words[word, source_lane]
+@intrinsic  # type: ignore[untyped-decorator]
+def copy_lane(_typing: Any, source: Any, source_lane: Any, target: Any, target_lane: Any) -> Any:
+    """For compiled code. As a plain loop, numba would compile it for each pair of records."""
+
+    def write(_context: Any, builder: Any, _signature: Any, values: Any) -> None:
+        def place(record: Any, pointer: Any, lane: Any, word: int) -> Any:
+            words = builder.bitcast(pointer, lane.type.as_pointer())
+            return builder.gep(builder.gep(words, [lane]), [lane.type(word * shape(record)[1])])
+
+        for word in range(shape(source)[0]):
+            value = builder.load(place(source, values[0], values[1], word))
+            builder.store(value, place(target, values[2], values[3], word))
+
+    def shape(record: Any) -> Any:
+        return record.typeof("words").shape
+
+    return types.none(source, types.int64, target, types.int64), write
 
 
 @inlined
@@ -75,12 +91,12 @@ def whole(value: float) -> Any:
 
 
 @inlined
-def at_least(value: float, bound: float) -> float:
+def at_least(value: Real, bound: Real) -> Real:
     return select(value > bound, value, bound)
 
 
 @inlined
-def at_most(value: float, bound: float) -> float:
+def at_most(value: Real, bound: Real) -> Real:
     return select(value < bound, value, bound)
 
 

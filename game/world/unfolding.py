@@ -3,7 +3,6 @@
 from typing import Any
 
 import numpy as np
-from numba.cpython.unsafe.numbers import trailing_zeros
 from numpy.typing import NDArray
 
 from brain.compiling import inlined
@@ -93,7 +92,9 @@ def unfold(courses: Record, frames: Record, tape: Tape, draws: Tape) -> None:
     scroll(courses, frames, tape, lanes == 1)
     for lane in range(lanes):
         due |= int(is_due(courses, lane)) << lane
-    spawn(courses, frames, due, draws)
+    for lane in range(lanes if due else 0):
+        if due >> lane & 1:
+            spawn(courses, lane, frames.speed[lane], draws)
 
 
 @inlined
@@ -119,15 +120,6 @@ def is_due(courses: Record, lane: int) -> Any:
     right = courses.x[NEWEST, lane] + courses.width[NEWEST, lane]
     has_room = (right <= 0) | (right + courses.gap[lane] < FIELD_WIDTH)
     return has_room & (courses.clock[lane] > CALM_MS)
-
-
-@inlined
-def spawn(courses: Record, frames: Record, due: int, draws: Tape) -> None:
-    """Add an obstacle in each lane whose bit is set in `due`."""
-    while due:
-        lane = trailing_zeros(due)
-        _spawn(courses, lane, frames.speed[lane], draws)
-        due &= due - 1
 
 
 @inlined
@@ -203,7 +195,8 @@ def _draw(courses: Record, lane: int, draws: Tape) -> float:
 
 
 @inlined
-def _spawn(courses: Record, lane: int, speed: float, draws: Tape) -> None:
+def spawn(courses: Record, lane: int, speed: float, draws: Tape) -> None:
+    """Add an obstacle, after a frame that was played at this `speed`."""
     last, before_last = courses.figure[NEWEST, lane], courses.figure[NEWEST - 1, lane]
     while True:
         kind = int(_draw(courses, lane, draws) * 3)
@@ -224,7 +217,7 @@ def _spawn(courses: Record, lane: int, speed: float, draws: Tape) -> None:
     choices = round_half_up(1.5 * least) - least + 1
     courses.gap[lane] = least + np.floor(_draw(courses, lane, draws) * choices)
 
-    _push(courses.figure, lane, figure)
+    _push(courses.figure, lane, 1.0 * figure)
     _push(courses.x, lane, FIELD_WIDTH + _WIDTH[3 * kind])
     _push(courses.y, lane, _Y[figure])
     _push(courses.width, lane, _WIDTH[figure])

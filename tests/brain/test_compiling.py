@@ -7,14 +7,17 @@ import pytest
 
 INNER = "from brain.compiling import inlined\n@inlined\ndef number():\n    return {}\n"
 PROGRAM = (
-    "import numbers_package.outer as outer; print(outer.twice(), outer.twice.stats.cache_hits)"
+    "import sys, numbers_package.outer as outer; "
+    "print(outer.twice(), outer.twice.stats.cache_hits, 'numba.np.arraymath' in sys.modules)"
 )
 
 
 def run():
     environment = os.environ | {"NUMBA_CACHE_DIR": "cache", "PYTHONDONTWRITEBYTECODE": "1"}
     out = subprocess.check_output([sys.executable, "-c", PROGRAM], env=environment, text=True)
-    return int(out.split()[0]), "(): 1" in out
+    was_cached, loaded_the_compiler = "(): 1" in out, out.split()[-1] == "True"
+    assert was_cached != loaded_the_compiler
+    return int(out.split()[0]), was_cached
 
 
 @pytest.mark.slow

@@ -11,6 +11,8 @@ from brain import InputError
 from brain.activations import ACTIVATIONS
 from game.engine import kernel
 from game.engine.batches import run_batch
+from game.engine.frame import Extras
+from game.engine.track import lay, wind
 from game.evaluation.survival import traces, wilson_interval
 from game.policies.function import FunctionPolicy
 from game.policies.mlp import Brain, MlpSpec
@@ -19,6 +21,7 @@ from game.world.courses import Courses
 from game.world.rules import Rules
 from game.world.sensors import SENSORS
 from game.world.shapes import SHAPES
+from game.world.unfolding import COURSE, FRAME
 
 
 def sensed(trace):
@@ -74,6 +77,27 @@ def test_any_anatomy_acts_as_its_network_does(spec):
     assert set().union(
         *(check_actions(brain, Courses.from_seeds([1]), 600) for brain in brains)
     ) == {0, 1, 2}
+
+
+@pytest.mark.parametrize("activation", ["tanh", "softmax"])
+def test_a_brain_shows_its_networks_values(activation):
+    spec, rng = MlpSpec(hidden=(5, 14), activation=activation), np.random.default_rng(0)
+    brain = Brain.of(spec, rng.normal(size=spec.parameter_count).astype(np.float32))
+    inputs = rng.random(6)
+    expected = np.concatenate(brain.network.inspect(inputs).activations)
+    assert brain.activations(inputs, np.empty(0)) == pytest.approx(expected)
+
+
+def test_winding_stops_at_the_first_frame_with_room():
+    courses, starts = Courses.from_seeds(range(6), SCREEN_MIX), np.arange(6) * 400 - 100
+    wound = courses.copy()
+    wind(wound, starts, 30.0)
+    for index, start in enumerate(starts.clip(min=0)):
+        track, states = np.zeros(4000, FRAME), np.empty(4000, COURSE)
+        lay(courses[index : index + 1].copy(), Extras(), track, states)
+        frame = start + np.argmax((track["distance"] >= 30 * track["speed"])[start:])
+        assert wound.state[index] == (states[frame - 1] if frame else courses.state[index])
+    assert (wound.state["frame"][1:] > starts[1:]).any()
 
 
 def test_the_first_largest_output_wins():

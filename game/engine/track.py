@@ -1,0 +1,74 @@
+"""A track: the frames of one course, laid out ahead of the dinos that share it."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from brain.compiling import compiled
+from game.engine.block import new_block
+from game.engine.codegen import scroller
+from game.engine.frame import Extras
+from game.engine.jit import call
+from game.world.courses import Courses
+from game.world.lanes import Records, copy_lane, one_lane
+from game.world.shapes import FIELD_WIDTH
+from game.world.unfolding import FRAME, Tape, spawn
+
+
+def lay(course: Courses, extras: Extras, track: Records, states: Records) -> None:
+    """Advance one course, filling in FRAME records and its COURSE record after each."""
+    code, tapes = scroller(extras, one_course=True), (course.tape, course.draws)
+    logs = one_lane(track), one_lane(states)
+    lay_track(code.address, new_block(), one_lane(course.state), *tapes, *logs)
+
+
+def wind(courses: Courses, starts: NDArray[np.int64], room: float) -> None:
+    """Advance each to its frame in `starts`, and on until nothing is within `room` frames."""
+    code, frame = scroller(Extras(further=False), one_course=True), one_lane(np.empty(1, FRAME))
+    tapes = courses.tape, courses.draws
+    _wind(code.address, new_block(), one_lane(courses.state), *tapes, frame, starts, room)
+
+
+@compiled
+def lay_track(
+    scroller: int,
+    blocks: Records,
+    courses: Records,
+    tape: Tape,
+    draws: Tape,
+    track: Records,
+    states: Records,
+) -> None:
+    """Advance the first of `courses` through all of `track`. `states` may be empty."""
+    block = blocks[0]
+    copy_lane(courses[0], 0, block.courses, 0)
+    for at in range(len(track)):
+        if call(scroller, block, track[at], tape, block, 1):
+            spawn(block.courses, 0, track[at].speed[0], draws)
+        if len(states):
+            copy_lane(block.courses, 0, states[at], 0)
+    copy_lane(block.courses, 0, courses[0], 0)
+
+
+@compiled
+def _wind(
+    scroller: int,
+    blocks: Records,
+    courses: Records,
+    tape: Tape,
+    draws: Tape,
+    track: Records,
+    starts: NDArray[np.int64],
+    room: float,
+) -> None:
+    block, frame = blocks[0], track[0]
+    for index in range(len(courses)):
+        copy_lane(courses[index], 0, block.courses, 0)
+        while True:
+            has_arrived = block.courses.frame[0] >= starts[index]
+            if has_arrived:
+                copy_lane(block.courses, 0, courses[index], 0)
+            if call(scroller, block, frame, tape, block, 1):
+                spawn(block.courses, 0, frame.speed[0], draws)
+            distance = frame.distance[0]
+            if has_arrived & ((distance >= room * frame.speed[0]) | (distance >= FIELD_WIDTH)):
+                break
