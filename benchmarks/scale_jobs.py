@@ -78,6 +78,14 @@ def write_traces(count):
     dino(f"eval --courses {count} --frames 3000 --traces {count}-traces")
 
 
+def write_history(generations):
+    """A short run's, repeated."""
+    game.train(seed=1, population=2, generations=2, drills=0, out="run")
+    header, *rows = Path("run/history.csv").read_text().splitlines()
+    rows = [f"{n + 1},{rows[n % 2].partition(',')[2]}" for n in range(generations)]
+    Path(f"{generations}-generations.csv").write_text("\n".join([header, *rows]))
+
+
 def sweep(trials):
     """The trials are tiny, and run on a thread, whose time counts as this process's."""
     settings = "population = 2\ngenerations = 1\ndrills = 0\nframes = 50\nhz = 'standard'"
@@ -188,6 +196,7 @@ JOBS = [
     command("tournament class-of-5 --rounds N", 50, lambda _: write_class(5)),
     command("replay class-of-N --record a.gif --seconds 0.1", 10, write_class),
     ("A sweep of N trials, its tables and its figure", 30, sweep),
+    command("plot N-generations.csv", 3000, write_history),
     command("qlearn --hz 144 --steps N", 3_000_000),
     command("grid N-cells.txt --slip 0.1 --step-cost 0.04", 12_000, write_grid),
     command("mdp N-states.json", 2000, write_model),

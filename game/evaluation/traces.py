@@ -5,8 +5,8 @@ import gzip
 import itertools
 import secrets
 import zlib
-from collections.abc import Sequence
-from contextlib import suppress
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -24,6 +24,7 @@ from game.world.clocks import STANDARD_DT
 from game.world.courses import Courses, check_seeds
 from game.world.dino import new_dinos
 from game.world.draws import seeded_draw
+from game.world.lanes import Records
 from game.world.rules import CHROME, Rules
 from game.world.shapes import SHAPES, STANDARD_X
 from game.world.unfolding import score
@@ -32,6 +33,7 @@ Actions = NDArray[np.uint8]
 
 VERSION = 1  # of a trace that states none
 MAX_TRACE_BYTES = 256 << 20
+_FRAMES_A_PART = 4096
 _KINDS, _SIZES = np.array([(shape.kind, shape.size) for shape in SHAPES]).T
 
 
@@ -62,28 +64,25 @@ def simulate(
 def trace_of(course: Courses, actions: Actions, name: str = "simulated") -> dict[str, Any]:
     """The trace of a new dino that takes `actions` on a course that has not begun."""
     course, dino = course.copy(), new_dinos(1)
-    rollout = roll_out(dino, course, actions[None])
-    dinos, state = rollout.dinos[:, 0], course.state[0]
+    per_frame: dict[str, list[Any]] = {}
+    with _without_collecting():
+        for part in _in_parts(dino, course, actions):
+            for field, values in _fields(part).items():
+                per_frame.setdefault(field, []).extend(values)
+    state, times = course.state[0], per_frame.pop("dt")
     unseeded = course.draws[: state["drawn"]]
     seeded = seeded_draw(course.state["seed"], np.arange(len(unseeded), state["drawn"]))
     trace = {
         "name": name,
         "dino_x": int(state["dino_x"]),
-        "frames": len(rollout),
+        "frames": len(times),
         "crashed": bool(dino["crashed"][0]),
         "draws": [*unseeded.tolist(), *seeded.tolist()],
-        "actions": (actions[: len(rollout)] + ord("0")).tobytes().decode(),
-        "y": dinos["y"].astype(int).tolist(),
-        "v": dinos["v"].tolist(),
-        "airborne": dinos["airborne"].tolist(),
-        "ducking": dinos["ducking"].tolist(),
-        "speed": rollout.course["speed"].tolist(),
-        "score": np.asarray(score(rollout.course["distance"]), int).tolist(),
-        "night": (rollout.course["night"] > 0).astype(int).tolist(),
-        "obstacles": _obstacles(rollout),
+        "actions": (actions[: len(times)] + ord("0")).tobytes().decode(),
+        **per_frame,
     }
-    if (rollout.frames["dt"] != STANDARD_DT).any():
-        trace["dt"] = rollout.frames["dt"].tolist()
+    if times.count(STANDARD_DT) < len(times):
+        trace["dt"] = times
     if changes := course.rules.without_handicaps().changes():  # the actions are the keys pressed
         trace["rules"] = changes
     return trace
@@ -158,7 +157,7 @@ def read_trace(path: Path) -> tuple[Courses, Actions]:
             len(actions), None, saved.draws, saved.dt, saved.dino_x, saved.rules.without_handicaps()
         )
         played = course.copy()
-        if not len(roll_out(new_dinos(1), played, actions[None])):
+        if not sum(map(len, _in_parts(new_dinos(1), played, actions))):
             raise InputError("it has no frames")
         if played.state["drawn"][0] > len(saved.draws):
             raise InputError("its course needs more draws than it has")
@@ -204,16 +203,45 @@ def _course(
     return course
 
 
-def _obstacles(rollout: Rollout) -> list[list[list[int]]]:
-    course = rollout.course
+def _in_parts(dino: Records, course: Courses, actions: Actions) -> Iterator[Rollout]:
+    """A rollout keeps all the state of every frame, so a long game is played a part at a time."""
+    for start in range(0, max(len(actions), 1), _FRAMES_A_PART):
+        yield roll_out(dino, course, actions[None, start : start + _FRAMES_A_PART])
+        if dino["crashed"][0]:
+            return
+
+
+def _fields(rollout: Rollout) -> dict[str, list[Any]]:
+    dinos, course = rollout.dinos[:, 0], rollout.course
+    return {
+        "y": dinos["y"].astype(int).tolist(),
+        "v": dinos["v"].tolist(),
+        "airborne": dinos["airborne"].tolist(),
+        "ducking": dinos["ducking"].tolist(),
+        "speed": course["speed"].tolist(),
+        "score": np.asarray(score(course["distance"]), int).tolist(),
+        "night": (course["night"] > 0).astype(int).tolist(),
+        "obstacles": _obstacles(course),
+        "dt": rollout.frames["dt"].tolist(),
+    }
+
+
+def _obstacles(course: Records) -> list[list[list[int]]]:
     present = course["x"] + course["width"] > 0
     figures = course["figure"][present].astype(int)
     columns = _KINDS[figures], _SIZES[figures], course["x"][present], course["y"][present]
-    ends, was_collecting = present.sum(axis=1).cumsum().tolist(), gc.isenabled()
-    gc.disable()  # or it would search these lists for cycles, again and again as they grow
+    rows = np.column_stack(columns).astype(int).tolist()
+    ends = present.sum(axis=1).cumsum().tolist()
+    return [rows[start:end] for start, end in zip([0, *ends], ends, strict=False)]
+
+
+@contextmanager
+def _without_collecting() -> Iterator[None]:
+    """Python would search a trace's many lists for cycles, again and again as they grow."""
+    was_collecting = gc.isenabled()
+    gc.disable()
     try:
-        rows = np.column_stack(columns).astype(int).tolist()
-        return [rows[start:end] for start, end in zip([0, *ends], ends, strict=False)]
+        yield
     finally:
         if was_collecting:
             gc.enable()
