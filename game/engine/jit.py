@@ -1,6 +1,6 @@
 """Small functions that are compiled in milliseconds, and so need no cache on disk.
 
-The compiled rules call them through a pointer. Each takes four arrays or records and a count, and
+Compiled loops call them through a pointer. Each takes four arrays or records and a count, and
 returns a bit for each lane, or 0.
 """
 
