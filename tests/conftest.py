@@ -1,4 +1,5 @@
 import ctypes
+import gc
 import gzip
 import json
 import os
@@ -27,6 +28,8 @@ if os.name == "nt" and hasattr(ctypes.windll.ntdll, "wine_get_version"):
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=50, database=None)
 settings.load_profile("seeded")
+
+gc.set_threshold(100_000)  # numba's objects are many, and every full collection visits them all
 
 
 @pytest.fixture(scope="session")
@@ -104,6 +107,12 @@ def held(monkeypatch):
             yield
 
     return hold
+
+
+@pytest.fixture
+def no_figure(monkeypatch):
+    """For a test of a sweep's other files, since the figure takes most of a small sweep's time."""
+    monkeypatch.setattr("game.charts.curves.plot_sweeps", lambda file, _: file.touch())
 
 
 @pytest.fixture(scope="session")

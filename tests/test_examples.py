@@ -12,9 +12,9 @@ QUICK = {
     "xor.py": r"outputs: \[0, 1, 1, 0\]",
     "neat_xor.py": r"outputs: \[0, 1, 1, 0\]",
     "flappy.py": "passed 50 pipes",
-    "custom_crossover.py": "survived 5000 frames",
 }
 SLOW = {
+    "custom_crossover.py": "survived 5000 frames",
     "cma_es.py": r"CMA-ES survives (100|[4-9]\d)% of unseen",
     "neat_python.py": r"neat-python survives (100|[5-9]\d)% of unseen",
     "pyribs_map.py": r"\d{3} ways to play, of which \d{2,} survive",

@@ -69,6 +69,7 @@ def test_a_cache_that_cannot_be_written_is_done_without(tmp_path):
 
 
 @posix_only
+@pytest.mark.slow
 def test_an_unwritable_folder_is_named(dino, program):
     dino("train", *SMALL, "--generations", 2, "--out", "a")
     before = Path("a/best.json").read_bytes()
@@ -167,6 +168,7 @@ def test_runs_started_together_never_mix(program):
 
 
 @pytest.mark.parametrize("words", ["--help", "config"])
+@pytest.mark.slow
 def test_a_pipe_that_nobody_ever_reads(program, words):
     reading, writing = os.pipe()
     os.close(reading)
@@ -183,6 +185,7 @@ def test_of_two_commands_with_one_output_only_one_succeeds(program):
     assert json.loads(Path("q.json").read_text())["origin"]["seed"] == statuses.index(0)
 
 
+@pytest.mark.slow
 def test_plain_pygame_gets_one_line(program):
     Path("pygame.py").touch()
     result = run(program, "play", env={"PYTHONPATH": str(Path.cwd())})

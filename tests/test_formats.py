@@ -75,6 +75,7 @@ READERS = {
     "2/model.json": lambda file: solve(read_model(file)),
     "2/grid.txt": lambda file: solve(read_grid(file).mdp),
 }
+DAMAGED = [pytest.param(name, marks=[pytest.mark.slow] * (name[0] == "1")) for name in READERS]
 ODD_VALUES = [None, True, -1, 0, 0.5, 10**30, 1e308, "", "x\ny", [], [[]], [0], {}, {"a": 1}]
 with_files = settings(suppress_health_check=[HealthCheck.function_scoped_fixture])
 damages = st.tuples(
@@ -195,7 +196,7 @@ def test_a_stored_run_s_settings_train_again_on_its_own_screens(dino, data, vers
     assert after == after | before | {"version": 2}
 
 
-@pytest.mark.parametrize("name", READERS)
+@pytest.mark.parametrize("name", DAMAGED)
 @with_files
 @given(damage=damages)
 def test_damaged_bytes_load_or_get_one_line(name, damage):
@@ -204,7 +205,9 @@ def test_damaged_bytes_load_or_get_one_line(name, damage):
     check_one_line(READERS[name], file)
 
 
-@pytest.mark.parametrize("name", [name for name in READERS if name.endswith((".json", ".toml"))])
+@pytest.mark.parametrize(
+    "name", [each for each in DAMAGED if each.values[0].endswith((".json", ".toml"))]
+)
 @with_files
 @given(mistake=mistakes)
 def test_a_wrong_value_anywhere_loads_or_gets_one_line(name, mistake):

@@ -15,7 +15,7 @@ from brain import InputError, Network
 from brain.activations import ACTIVATIONS
 from brain.onnx import to_onnx
 
-QUICK = ("leaky_relu", "tanh", "softmax")
+QUICK = ("leaky_relu", "softmax")  # each activation is compiled for itself
 EVERY_ACTIVATION = [
     name if name in QUICK else pytest.param(name, marks=pytest.mark.slow) for name in ACTIVATIONS
 ]

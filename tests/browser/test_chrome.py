@@ -55,6 +55,7 @@ def test_the_champion_plays_on_the_game_s_own_clock(browser, dino):
     assert [(run["frames"], run["crashed"]) for run in result.json()["runs"]] == [(900, False)]
 
 
+@pytest.mark.slow
 def test_the_script_as_a_user_pastes_it(on_page, champion):
     async def visit(page):
         script = pilot_script(champion, HOSTILE)

@@ -70,7 +70,7 @@ def test_a_narrow_terminal_cuts_no_number(dino, monkeypatch):
 
 def test_grid_from_a_spreadsheet_is_printed_in_colour_and_drawn(dino, monkeypatch):
     monkeypatch.setenv("FORCE_COLOR", "1")
-    Path("$a_$.csv").write_text(";;\n100;-10;\n", "utf-8-sig")
+    Path("$a_$.csv").write_text(";;0\n100;-10;\n", "utf-8-sig")
     result = dino("grid", "$a_$.csv", "--terminal-goal", "--plot", "g.png", "--json")
     assert result.json()["policy"] == ["↓←←", "↻←↑"]
     assert "\x1b[32m" in result.err

@@ -102,7 +102,14 @@ def test_the_smallest_gaps_never_push_out_an_obstacle_that_is_still_on_the_field
     assert (rollout["x"][spawns, 0] + rollout["width"][spawns, 0] - step <= 0).all()
 
 
-@pytest.mark.parametrize("challenge", [name for name in CHALLENGES if name != "none"])
+@pytest.mark.parametrize(
+    "challenge",
+    [
+        pytest.param(name, marks=[pytest.mark.slow] * (name != "gauntlet"))
+        for name in CHALLENGES
+        if name != "none"
+    ],
+)
 def test_a_brain_remembers_its_game(dino, challenge, unzip):
     small = "--seed", 1, "--population", 30, "--generations", 3, "--drills", 8
     run = dino("train", "--challenge", challenge, *small, "--out", "a", "--json").json()

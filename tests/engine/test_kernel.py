@@ -79,7 +79,7 @@ def test_any_anatomy_acts_as_its_network_does(spec):
     ) == {0, 1, 2}
 
 
-@pytest.mark.parametrize("activation", ["tanh", "softmax"])
+@pytest.mark.parametrize("activation", [pytest.param("tanh", marks=pytest.mark.slow), "softmax"])
 def test_a_brain_shows_its_networks_values(activation):
     spec, rng = MlpSpec(hidden=(5, 14), activation=activation), np.random.default_rng(0)
     brain = Brain.of(spec, rng.normal(size=spec.parameter_count).astype(np.float32))

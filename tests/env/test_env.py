@@ -1,5 +1,6 @@
 import copy
 import pickle
+from collections import defaultdict
 from operator import attrgetter
 from unittest.mock import Mock
 
@@ -9,7 +10,7 @@ import pygame
 import pytest
 from gymnasium.error import InvalidAction, ResetNeeded
 from gymnasium.utils.env_checker import check_env
-from numpy.testing import assert_array_equal, assert_equal
+from numpy.testing import assert_array_equal
 
 import game
 from brain import InputError
@@ -42,6 +43,16 @@ def test_a_return_is_what_evaluate_counts(weak_file):
         env.step(0)
 
 
+def record(env, actions):
+    """All that its steps return, as an array for each part and each key of `info`."""
+    parts = defaultdict(list)
+    for *values, info in map(env.step, actions):
+        names = "observation", "reward", "terminated", "truncated"
+        for name, value in (*zip(names, values, strict=True), *info.items()):
+            parts[name].append(value.copy())
+    return {name: np.array(values) for name, values in parts.items()}
+
+
 @pytest.mark.parametrize(
     ("count", "options"),
     [(1, {}), (35, {"max_episode_steps": 330}), (3, RICH), (2, PIXELS | {"max_episode_steps": 83})],
@@ -53,13 +64,12 @@ def test_the_vector_environment_agrees_with_single_ones(count, options):
     rng, endings = np.random.default_rng(0), np.zeros(2)
     for seed in (7, None):
         assert_array_equal(native.reset(seed=seed)[0], singles.reset(seed=seed)[0])
-        for _ in range(1000):
-            actions = rng.integers(3, size=count)
-            ours, theirs = native.step(actions), singles.step(actions)
-            for one, other in zip(ours[:4], theirs[:4], strict=True):
-                assert_array_equal(one, other, strict=True)
-            assert_equal(ours[4], theirs[4])
-            endings += np.sum(ours[2:4], axis=1)
+        actions = rng.integers(3, size=(1000, count))
+        ours, theirs = (record(env, actions) for env in (native, singles))
+        assert ours.keys() == theirs.keys()
+        for name in ours:
+            assert_array_equal(ours[name], theirs[name], strict=True)
+        endings += ours["terminated"].sum(), ours["truncated"].sum()
     assert endings[0] > 0
     assert (endings[1] > 0) == ("max_episode_steps" in options)
 

@@ -86,7 +86,14 @@ def looped_graphs(rng, champion):
 
 
 @pytest.fixture(
-    scope="module", params=[counters, brains, wide_brains, tables, graphs, looped_graphs]
+    scope="module",
+    params=[
+        counters,
+        brains,
+        tables,
+        looped_graphs,
+        *(pytest.param(make, marks=pytest.mark.slow) for make in (wide_brains, graphs)),
+    ],
 )
 def crowd(request, champion):
     """Seventy policies with one spec, which differ in how far they get."""

@@ -95,7 +95,7 @@ def test_a_version_1_folder_opens_whole(dino, old):
     assert (row["brain"], json.loads(old.read_text())["version"]) == (f"brains/{old.name}", 2)
 
 
-def test_a_version_1_folder_is_completed_with_its_own_defaults(dino, old):
+def test_a_version_1_folder_is_completed_with_its_own_defaults(dino, old, no_figure):
     def inputs(folder):
         return [
             json.loads(f.read_text())["settings"]["inputs"] for f in Path(folder).glob("trials/*")
@@ -116,7 +116,7 @@ def test_a_version_1_trial_is_judged_again_without_a_curve(dino, old):
     assert dino("plot", "out").status == 0
 
 
-def test_a_version_1_trial_with_a_start_is_not_taken_for_one_without(dino, old):
+def test_a_version_1_trial_with_a_start_is_not_taken_for_one_without(dino, old, no_figure):
     brain = Path("out/brains", old.name)
     start = game.load(shutil.copy(brain, "start.json")).weights.tolist()
     exam = {"courses": 10, "frames": 20_000, "seed": 0, "hz": "mixed"}

@@ -201,7 +201,7 @@ def stored(data, monkeypatch):
     return "sweep", "s.toml", "--out", "out"
 
 
-def test_a_folder_of_other_things_is_left_alone(dino, stored):
+def test_a_folder_of_other_things_is_left_alone(dino, stored, no_figure):
     Path("mine/trials").mkdir(parents=True)
     Path("mine/results.csv").write_text("mine")
     for _ in range(2):
@@ -211,7 +211,7 @@ def test_a_folder_of_other_things_is_left_alone(dino, stored):
     assert dino("sweep", "s.toml", "--out", "mine", "--force").status == 0
 
 
-def test_only_the_file_that_made_a_table_may_drop_its_rows(dino, stored):
+def test_only_the_file_that_made_a_table_may_drop_its_rows(dino, stored, no_figure):
     assert "0 of them to do" in dino(*stored).out
     first, edited = rows("out"), Path("s.toml").read_text().replace("[1]", "[2]")
     Path("other").mkdir()
@@ -228,14 +228,16 @@ def test_only_the_file_that_made_a_table_may_drop_its_rows(dino, stored):
     assert (dino(*other).status, dino(*other, "--force").status, rows("out")) == (2, 0, first)
 
 
-def test_a_deleted_brain_is_trained_again(dino, stored):
+def test_a_deleted_brain_is_trained_again(dino, stored, no_figure):
     next(Path("out/brains").iterdir()).unlink()
     assert "1 of them to do" in dino(*stored).out
     assert Path("out", rows("out")[0]["brain"]).exists()
 
 
 @pytest.mark.parametrize("name", ["results.csv", "summary.csv", "curves.csv", "curves.png"])
-def test_an_output_that_is_held_open_catches_up_later(dino, stored, held, name):
+def test_an_output_that_is_held_open_catches_up_later(dino, stored, held, name, request):
+    if name.endswith(".csv"):
+        request.getfixturevalue("no_figure")
     (file := Path("out", name)).write_bytes(b"old")
     with held(file):
         result = dino(*stored, "--json")

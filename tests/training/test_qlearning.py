@@ -17,11 +17,13 @@ from game.world.dino import new_dinos
 @pytest.fixture(scope="module")
 def table(tmp_path_factory):
     path = tmp_path_factory.mktemp("q") / "table.json"
-    assert main(["qlearn", "--steps", "30000000", "--out", str(path)]) == 0
+    assert main(["qlearn", "--steps", "1000000", "--out", str(path)]) == 0
     return path
 
 
-def test_it_survives_unseen_courses_and_reports_the_saved_table(dino, table):
+@pytest.mark.slow
+def test_it_survives_unseen_courses_and_reports_the_saved_table(dino):
+    dino("qlearn", "--steps", 30_000_000, "--out", table := "table.json")
     assert dino("eval", table, "--json").json()["survival"] >= 0.9
     claimed = dino("info", table, "--json").json()["metadata"]["origin"]["validation"]
     again = dino(

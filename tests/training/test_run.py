@@ -19,7 +19,10 @@ def results(folder):
     return {file.name: file.read_bytes() for file in files}
 
 
-@pytest.mark.parametrize("strategy", ["genetic", "es", "hall-of-fame"])
+@pytest.mark.parametrize(
+    "strategy",
+    ["genetic", *(pytest.param(name, marks=pytest.mark.slow) for name in ("es", "hall-of-fame"))],
+)
 def test_ten_and_ten_more_are_twenty(dino, strategy):
     dino("train", *SMALL, "--strategy", strategy, "--generations", 20, "--out", "whole")
     dino("train", *SMALL, "--strategy", strategy, "--generations", 10, "--out", "halves")
@@ -101,7 +104,7 @@ def start_and_wait(program, *words, lines):
     ids=["default", "neat", "recurrent", "formulas"],
 )
 def test_kills_at_any_moment_lose_nothing(dino, program, flags, kills):
-    goal, rng = (*flags, "--generations", 6 + 6 * kills), random.Random(0)
+    goal, rng = (*flags, "--generations", max(45, 6 * kills)), random.Random(0)
     dino("train", *SMALL, *goal, "--out", "whole")
     for kill in range(kills):
         words = ("--resume", "killed") if kill else (*SMALL, *goal, "--out", "killed")

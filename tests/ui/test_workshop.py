@@ -9,10 +9,11 @@ import pygame
 import pytest
 
 import game
+from brain import InputError
 from brain.evolution import Neat
 from game.policies.graph import GraphSpec
 from game.sweeps.comparison import Repeats, repeated
-from game.training.library import Entry
+from game.training.library import Entry, save_brain
 from game.training.settings import Settings
 from game.ui.scenes.evolution import Evolution
 from game.ui.scenes.grid_world import GridWorld
@@ -228,10 +229,12 @@ def test_the_library_replays_races_evaluates_exports_and_saves(user, weak_file, 
     assert Path("brains/naïve.json").read_bytes() == weak_file.read_bytes()
 
 
-@pytest.mark.parametrize("name", ["", "..", "a/b", "best", "NUL", "x" * 61])
-def test_a_name_that_no_file_should_have_is_refused(user, name):
+def test_a_name_that_no_file_should_have_is_refused(user, champion):
+    for name in ("", "..", "best", "NUL", "x" * 61):
+        with pytest.raises(InputError, match="name"):
+            save_brain(champion, name)
     user.click("Library", "Save as")
-    user.type(name)
+    user.type("a/b")
     user.click("Save")
     assert user.workshop.desk.naming.error
     assert not Path("brains").exists()

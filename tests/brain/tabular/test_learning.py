@@ -15,7 +15,9 @@ def error(found, exact):
 
 
 @pytest.mark.parametrize("exploration", EXPLORATIONS)
-@pytest.mark.parametrize("name", ["5x3", "10x5", "10x5-slippery", *MODELS])
+@pytest.mark.parametrize(
+    "name", ["5x3", pytest.param("10x5", marks=pytest.mark.slow), "10x5-slippery", *MODELS]
+)
 def test_the_defaults_converge(name, exploration):
     mdp = GRIDS[name].mdp if name in GRIDS else MDP.from_transitions(MODELS[name])
     assert error(q_learning(mdp, exploration=exploration, rng=1), solve(mdp)) < 0.02

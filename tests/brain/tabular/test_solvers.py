@@ -115,7 +115,7 @@ def test_a_discount_of_one_is_refused_or_is_the_limit_of_smaller_ones(random_mod
         assert abs(limit).max() > 1e4
 
 
-@pytest.mark.parametrize("discount", [0.9, 0.9999])
+@pytest.mark.parametrize("discount", [pytest.param(0.9, marks=pytest.mark.slow), 0.9999])
 @pytest.mark.parametrize("kind", ["tangle", "grid", "chain"])
 def test_large_models_satisfy_the_bellman_equation(random_model, kind, discount):
     if kind == "grid":
