@@ -123,6 +123,21 @@ def library(count):
     return frames(shell)
 
 
+def comparison(population):
+    shell, scene = workshop()
+    scene.new_run.set_up({"seed": 94001, "population": population})
+    scene.turn_to(scene.compare)
+    scene.compare.generations = 2
+    scene.compare.enter()
+    shell.draw(SURFACE)
+    place = dict(shell.canvas.texts)["Start both"].center
+    for kind in (pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP):
+        shell.handle(pygame.Event(kind, button=1, pos=place))
+    wait(shell, lambda: len(scene.compare.view.pair.trained) == 2, 0)
+    settle(shell)
+    return frames(shell, 60)
+
+
 def poke(units):
     spec = MlpSpec(hidden=(units, units))
     policy = spec.policy(spec.adopt(CHAMPION, np.random.default_rng(0)), {}, CHAMPION.rules)
@@ -158,5 +173,6 @@ FRAMES = [
     ("The four acts, with N graphs", 200, acts(strategy="neat", recurrent=True)),
     ("The window after N generations", 30, long_story),
     ("The library, with N brains", 100, library),
+    ("Comparing two runs, one of N dinos", 200, comparison),
     ("Poking a brain with two layers of N", 12, poke),
 ]
