@@ -12,12 +12,17 @@ from brain.activations import ACTIVATIONS
 from game.engine import kernel
 from game.engine.batches import run_batch
 from game.engine.frame import Extras
+from game.engine.jit import MachineCode
+from game.engine.records import TracedRecord
 from game.engine.track import lay, wind
+from game.engine.vector import INT64, Index
 from game.evaluation.survival import traces, wilson_interval
 from game.policies.function import FunctionPolicy
 from game.policies.mlp import Brain, MlpSpec
 from game.world.clocks import SCREEN_MIX
 from game.world.courses import Courses
+from game.world.dino import DINO
+from game.world.lanes import side_by_side
 from game.world.rules import Rules
 from game.world.sensors import SENSORS
 from game.world.shapes import SHAPES
@@ -123,6 +128,25 @@ def test_company_layout_and_threads_change_nothing(mutants):
     for row in range(0, len(mutants), 5):
         alone = run_batch(MlpSpec(), mutants[row : row + 1], courses, 4000, 2, None)
         assert_array_equal(alone[0], together[row])
+
+
+def test_wide_brains_in_fewer_lanes_play_as_they_do_alone(champion, mutants):
+    wide, rng = MlpSpec(hidden=(64, 64)), np.random.default_rng(0)
+    weights = np.array([wide.adopt(champion.with_weights(row), rng) for row in mutants[::3]])
+    course = Courses.from_seeds([5])
+    together = run_batch(wide, weights, course, 1000, 1, None)
+    assert 0 < together["crashed"].sum() < len(weights)
+    alone = [run_batch(wide, row[None], course, 1000, 1, None)[0] for row in weights]
+    assert_array_equal(together, alone)
+
+
+def test_a_traced_rule_cannot_branch():
+    def write(builder, pointer, *_):
+        dino = TracedRecord(pointer, side_by_side(DINO, 1), Index(builder, INT64(0)), 1)
+        dino.y[0] = max(dino.y[0], 0.0)
+
+    with pytest.raises(TypeError, match="select"):
+        MachineCode(write)
 
 
 @pytest.mark.parametrize("threads", [1, 3])
