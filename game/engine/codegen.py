@@ -16,6 +16,7 @@ from game.engine.numbers import Number
 from game.engine.records import Table, TracedRecord
 from game.engine.vector import DOUBLE, INT64, SINGLE, Index, Vector, index_value
 from game.world.collision import is_in_reach
+from game.world.dino import settle
 from game.world.lanes import side_by_side
 from game.world.sensors import SENSORS, Sensor, sense
 from game.world.unfolding import FRAME, is_due, scroll
@@ -35,7 +36,7 @@ def scroller(extras: Extras, one_course: bool) -> MachineCode:
 def mover() -> MachineCode:
     """`(block, frames, ...)` plays the first lane's action in a frame of one course.
 
-    It returns whether that dino crashed.
+    It records that dino's outcome so far, and returns whether it crashed.
     """
     return _generated(_write_mover)
 
@@ -89,7 +90,10 @@ def _write_scroller(extras: Extras, one_course: bool, builder: Any, *arguments: 
 
 def _write_mover(builder: Any, blocks: Any, track: Any, *_: Any) -> Any:
     block = TracedRecord(blocks, block_layout(LANES), Index(builder, INT64(0)), 1)
-    return move_dinos(block, _shared_frame(builder, track), Extras(), True).bits()
+    frame = _shared_frame(builder, track)
+    crashed = move_dinos(block, frame, Extras(), in_reach=True)
+    settle(block.dinos, 1, crashed, frame, 0)
+    return crashed.bits()
 
 
 def _write_player(

@@ -12,7 +12,7 @@ from game.engine.frame import Extras
 from game.engine.jit import call
 from game.engine.track import lay
 from game.world.courses import Courses
-from game.world.dino import DINO, settle
+from game.world.dino import DINO
 from game.world.lanes import Records, copy_lane, one_lane
 from game.world.unfolding import COURSE, FRAME, night_timer
 
@@ -70,10 +70,8 @@ def _roll_out(
             if not dino.crashed[0]:
                 copy_lane(dino, 0, block.dinos, 0)
                 block.actions[0] = keys[index, at]
-                crashed = call(mover, block, track[at], block, block, 1) != 0
+                anyone_runs |= call(mover, block, track[at], block, block, 1) == 0
                 copy_lane(block.dinos, 0, dino, 0)
-                settle(dino, 1, crashed, track[at], 0)
-                anyone_runs |= not crashed
             copy_lane(dino, 0, log[at, index], 0)
         if not anyone_runs:
             return at + 1

@@ -121,6 +121,6 @@ def settle(dino: Record, steps: int, crashed: bool, frames: Record, lane: int) -
     """Record the outcome of `steps` more frames, the last of which was `frames`."""
     dino.frames[0] += steps - crashed
     dino.crashed[0] = crashed
-    dino.distance[0] = frames.ran_before[lane] if crashed else frames.ran_after[lane]
+    dino.distance[0] = select(crashed, frames.ran_before[lane], frames.ran_after[lane])
     dino.speed[0] = frames.speed[lane]
     dino.killer[0] = frames.oldest[lane]
