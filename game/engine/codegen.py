@@ -3,6 +3,7 @@
 from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager
 from functools import lru_cache, partial
+from threading import Lock
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -23,6 +24,8 @@ from game.world.unfolding import FRAME, is_due, scroll
 
 if TYPE_CHECKING:
     from game.engine.spec import Spec
+
+_COMPILING = Lock()  # or each thread of a batch would compile the same code
 
 
 def scroller(extras: Extras, one_course: bool) -> MachineCode:
@@ -65,7 +68,8 @@ def block_sensor(sensors: tuple[str, ...], lanes: int) -> MachineCode:
 
 def _generated(write: Callable[..., Any], *constants: Hashable) -> MachineCode:
     """Code is used again only if the sensors' definitions are still the same."""
-    return _compiled(write, constants, tuple(SENSORS.items()))
+    with _COMPILING:
+        return _compiled(write, constants, tuple(SENSORS.items()))
 
 
 @lru_cache(maxsize=64)
