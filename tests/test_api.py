@@ -237,3 +237,32 @@ def test_an_onnx_file_plays_like_its_brain(dino, weak_file):
     assert dino("replay", "ours.onnx", "--record", "a.gif", "--seconds", 0.1).status == 0
     Path("bad.onnx").write_text("no model")
     assert "not an ONNX model" in dino("eval", "bad.onnx").err
+
+
+@pytest.mark.parametrize(("axis", "is_freed"), [(1, True), (0, False)])
+def test_a_model_for_one_row_takes_batches_unless_its_rows_would_mix(axis, is_freed):
+    onnx = pytest.importorskip("onnx")
+    model = onnx.parser.parse_model(f"""
+        <ir_version: 8, opset_import: ["" : 17]>
+        g (float[1, 3] x) => (float[1, 3] y) {{ y = Softmax<axis = {axis}>(x) }}
+    """)
+    onnx.save(model, "one.onnx")
+    policy = game.load("one.onnx", "width,height,speed")
+    assert policy([[0, 1, 0], [0, 0, 5]]).tolist() == ([1, 2] if is_freed else [0, 0])
+    assert (policy.spec.function._input.shape[0] != 1) == is_freed
+
+
+def test_a_model_that_mixes_only_negative_inputs_still_takes_a_row_at_a_time():
+    onnx = pytest.importorskip("onnx")
+    model = onnx.parser.parse_model("""
+        <ir_version: 8, opset_import: ["" : 17]>
+        g (float[1, 3] x) => (float[1, 3] y) {
+            negated = Neg(x)
+            below = Relu(negated)
+            most = ReduceMax<axes = [0]>(below)
+            y = Add(x, most)
+        }
+    """)
+    onnx.save(model, "one.onnx")
+    policy = game.load("one.onnx", "width,height,speed")
+    assert policy([[0, 1, 0], [0, 0, -5]]).tolist() == [1, 0]

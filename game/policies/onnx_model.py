@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from importlib.util import find_spec
 from pathlib import Path
@@ -57,18 +58,36 @@ class _Model:
         check_size(path, path.stat().st_size, MAX_BYTES)
         if find_spec("onnxruntime") is None:
             raise InputError("an ONNX file needs the onnxruntime package: pip install onnxruntime")
-        import onnxruntime
-
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads, options.log_severity_level = 1, 4
         try:
-            self._session = onnxruntime.InferenceSession(path, options, ["CPUExecutionProvider"])
+            self._session = _session(path)
         except Exception as error:  # its kinds of error share no base
             raise InputError(f"{path} is damaged or not an ONNX model: {_line(error)}") from None
         self._path, inputs = path, self._session.get_inputs()
         if len(inputs) != 1 or len(inputs[0].shape) != 2 or inputs[0].type not in _TYPES:
             raise InputError(f"{path} must have one input, of floats, with shape (batch, sensors)")
         self._input, self.width = inputs[0], inputs[0].shape[1]
+        if self._input.shape[0] == 1:
+            with suppress(Exception):  # it can still be run a row at a time
+                self._free_batch_size()
+
+    def _free_batch_size(self) -> None:
+        """Exporters often fix it at 1, and a call for each row is far slower."""
+        import onnx
+
+        model = onnx.load(self._path)
+        for value in (*model.graph.input, *model.graph.output):
+            if value.name == self._input.name:
+                value.type.tensor_type.shape.dim[0].dim_param = "batch"
+            elif value in model.graph.output:
+                value.type.tensor_type.ClearField("shape")
+        del model.graph.value_info[:]
+        session = _session(model.SerializeToString())
+        # A model may mix its rows, and perhaps only for inputs that are negative or large.
+        rows = np.random.default_rng(0).standard_normal((256, self.width), np.float32)
+        feed = {self._input.name: rows.astype(_TYPES[self._input.type])}
+        together, alone = session.run(None, feed)[0], self(rows)
+        if together.shape == alone.shape and np.allclose(together, alone, rtol=1e-4, atol=1e-5):
+            self._session, self._input = session, session.get_inputs()[0]
 
     def metadata(self) -> dict[str, Any]:
         stated = self._session.get_modelmeta().custom_metadata_map
@@ -86,6 +105,17 @@ class _Model:
             return np.concatenate([self._session.run(None, {name: batch})[0] for batch in batches])
         except Exception as error:
             raise InputError(f"{self._path} cannot be run: {_line(error)}") from None
+
+
+def _session(model: Path | bytes) -> Any:
+    import onnxruntime
+
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads, options.log_severity_level = 1, 4
+    # Its fallback prints on stdout, and has no other provider to turn to.
+    return onnxruntime.InferenceSession(
+        model, options, ["CPUExecutionProvider"], enable_fallback=False
+    )
 
 
 def _line(error: Exception) -> str:
