@@ -104,8 +104,7 @@ class Neat(Strategy):
         self._records = np.append(records, np.full(founded, -np.inf))[joined]
         self._stalled = np.append(stalled, np.zeros(founded, np.int64))[joined]
         self._next_species += founded
-        step = THRESHOLD_STEP ** int(np.sign(len(np.unique(joined)) - self.target_species))
-        self.threshold = max(self.threshold * step, LEAST_THRESHOLD)
+        self.threshold = _adjusted(self.threshold, len(np.unique(joined)), self.target_species)
         return self.layout.pack(children), parents
 
     def _pair(
@@ -148,8 +147,17 @@ class Neat(Strategy):
         while (left := joined < 0).any():
             leader = size + number if number < old else int(left.argmax())
             joined[left & (alignment.distances(leader)[:size] < self.threshold)] = number
+            if number >= old:  # whatever the threshold, or this loop might never end
+                joined[leader] = number
             number += 1
         return joined
+
+
+def _adjusted(threshold: float, species: int, target: int) -> float:
+    """It moves a step for each doubling between the count and its target, and at least one."""
+    doublings = np.log2(species / target)
+    steps = np.sign(doublings) * max(abs(doublings), 1)
+    return float(np.fmax(threshold * THRESHOLD_STEP**steps, LEAST_THRESHOLD))  # NaN recovers too
 
 
 def _offspring(fitness: Fitness, groups: list[Indices], alive: NDArray[np.bool_]) -> Indices:

@@ -172,6 +172,20 @@ def test_species_keep_their_ids_and_stay_near_the_target():
     assert 4 <= np.median(counts[20:]) <= 8
 
 
+def test_a_flood_of_species_soon_ebbs():
+    neat = Neat(GraphLayout(8, 2, recurrent=True), 600, rng=0)
+    assert len(set(wander(neat, 3).species)) > 40
+    assert len(set(wander(neat, 12).species)) < 24
+
+
+@pytest.mark.parametrize("threshold", [0.0, -1.0, np.nan])
+def test_it_recovers_from_a_stored_threshold_that_no_distance_is_under(threshold):
+    neat = Neat(GraphLayout(3, 2), 12, rng=0)
+    neat.set_state(neat.get_state() | {"threshold": np.array(threshold)})
+    assert len(set(wander(neat, 1).species)) == 12
+    assert neat.threshold > 0
+
+
 def families(**options):
     """Four species of 25 whose members never change. Returns each member's family, too."""
     layout, still = GraphLayout(1, 1), dict.fromkeys([*FAST_GROWTH, "crossover"], 0)
