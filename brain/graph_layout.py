@@ -108,6 +108,10 @@ class GraphLayout:
     def hidden_ids(self, rows: Rows) -> Rows:
         return rows[..., self.width - self.max_hidden :]
 
+    def enabled_weights(self, rows: Rows) -> Rows:
+        """A view of each row's matrix of enabled links."""
+        return self._matrices(rows)[..., 0, :, :]
+
     def unpack(self, rows: Rows) -> Genomes:
         enabled, disabled = np.moveaxis(self._matrices(rows), -3, 0)
         hidden = self.hidden_ids(rows).astype(np.int64)
@@ -190,7 +194,7 @@ class GraphLayout:
         return values
 
     def _run(self, rows: Rows, values: Floats) -> None:
-        weights, sources = self._matrices(rows)[:, 0], values[..., : self.sources]
+        weights, sources = self.enabled_weights(rows), values[..., : self.sources]
         activate, counts = ELEMENTWISE[self.activation].value, rows[:, :1]
         for node in range(int(counts.max(initial=0))):
             sums = (sources @ weights[:, node, :, None])[..., 0]

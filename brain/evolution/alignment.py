@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from brain.evolution.strategy import Indices
-from brain.graph_layout import BIAS, Floats, Genomes, GraphLayout
+from brain.graph_layout import BIAS, Floats, Genomes, GraphLayout, Rows
 
 WEIGHT_IMPORTANCE = 0.4  # in a distance, beside 1 for each gene that only one graph has
 
@@ -56,6 +56,23 @@ class Alignment:
         totals, has_genes = np.zeros(len(self._sizes)), self._sizes > 0
         totals[has_genes] = np.add.reduceat(values, self._starts[has_genes], dtype=np.float32)
         return totals
+
+    def average(self, member: int, shares: Floats) -> Rows:
+        """One graph's matrix, in which each weight is the mean of the graphs that have that gene.
+
+        `shares` says how much each graph counts, and must be above 0 for `member`.
+        """
+        own = slice(self._starts[member], self._starts[member] + self._sizes[member])
+        counts = shares[self._owners]
+        totals, sums = (
+            np.bincount(self._innovations, part) for part in (counts, counts * self._weights)
+        )
+        genes, matrix = (
+            self._innovations[own],
+            np.zeros(self._genomes.weights.shape[1:], np.float32),
+        )
+        matrix.flat[self._places[own] % matrix.size] = sums[genes] / totals[genes]
+        return matrix
 
     def cross(self, fitter: Indices, mates: Indices, rng: np.random.Generator) -> Genomes:
         """Children with the genes of the `fitter` parents. Where the mate has a gene too, its

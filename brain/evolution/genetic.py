@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from brain.errors import InputError, check_count, check_finite
+from brain.errors import InputError, check_count, check_finite, check_number
 from brain.evolution.crossover import Crossover
 from brain.evolution.mutation import Gaussian, Mutation
 from brain.evolution.selection import Selection, Truncation
@@ -15,6 +15,10 @@ class GeneticAlgorithm(Strategy):
 
     Without a `crossover` a child starts as a copy of parent A. `elites` defaults to 5% of the
     population, and at least 1. The parts are attributes, and may be replaced between generations.
+
+    With `averaging` above 0 the last member is no child, but the running average of the parents: it
+    moves that share of the way to their mean in each generation. Where fitness is noisy, the luck
+    of single members cancels out in it, so it is often better than the fittest.
     """
 
     def __init__(
@@ -25,6 +29,7 @@ class GeneticAlgorithm(Strategy):
         crossover: Crossover | None = None,
         mutation: Mutation | None = None,
         elites: int | None = None,
+        averaging: float = 0.0,
         rng: int | np.random.Generator | None = None,
     ) -> None:
         super().__init__(initial, rng)
@@ -35,6 +40,7 @@ class GeneticAlgorithm(Strategy):
         self.elites = check_count(
             "elites", max(1, size // 20) if elites is None else elites, 0, size - 1
         )
+        self.averaging = check_number("averaging", averaging, 0, 1)
 
     def _breed(
         self, population: Genes, fitness: Fitness, rng: np.random.Generator
@@ -54,6 +60,11 @@ class GeneticAlgorithm(Strategy):
             self.mates[len(elites) :] = pairs[:, 1]
             _adopt("crossover", children, self.crossover(children, population[pairs[:, 1]], rng))
         _adopt("mutation", children, self.mutation(children, rng))
+        self.average = len(members) - 1 if self.averaging and count > 1 else None
+        if self.average:
+            share = self.averaging if self.generation > 1 else 1  # at first there is none to move
+            members[-1] = (1 - share) * population[-1] + share * population[pairs].mean(axis=(0, 1))
+            self.mates[-1] = -1
         return members, parents
 
 

@@ -1,5 +1,6 @@
 """NEAT: evolution of a network's shape along with its weights (Stanley and Miikkulainen, 2002)."""
 
+import math
 from collections.abc import Iterator
 from typing import Any
 
@@ -12,7 +13,7 @@ from brain.evolution.alignment import Alignment
 from brain.evolution.growth import add_link, add_node, disable_link, vary_weights
 from brain.evolution.mutation import Gaussian, Mutation
 from brain.evolution.strategy import Fitness, Genes, Indices, Strategy, ranking
-from brain.graph_layout import Genomes, GraphLayout
+from brain.graph_layout import Floats, Genomes, GraphLayout
 
 FIRST_THRESHOLD, LEAST_THRESHOLD, THRESHOLD_STEP = 3.0, 0.3, 1.1
 PROTECTED_SPECIES = 2  # the best so many never die of stagnation
@@ -28,7 +29,8 @@ class Neat(Strategy):
     it moves so as to keep about `target_species`. One that has not beaten its own record for
     `stagnation` generations dies out. In each, the `survivors` share may breed and the `elites`
     share is kept unchanged. `crossover`, `add_link`, `add_node` and `disable_link` are chances for
-    each child, and `mutation` varies its weights.
+    each child, and `mutation` varies its weights. `averaging` is as in `GeneticAlgorithm`: the last
+    member has the shape of the fittest, and the running average of its species' best weights.
     """
 
     _stored = (
@@ -55,6 +57,7 @@ class Neat(Strategy):
         stagnation: int = 15,
         survivors: float = 0.2,
         elites: float = 0.05,
+        averaging: float = 0.0,
         rng: int | Generator | None = None,
     ) -> None:
         rng = np.random.default_rng(rng)
@@ -71,6 +74,7 @@ class Neat(Strategy):
         self.stagnation = check_count("stagnation", stagnation)
         self.survivors = check_number("survivors", survivors, 0, 1)
         self.elites = check_number("elites", elites, 0, 1)
+        self.averaging = check_number("averaging", averaging, 0, 1)
 
         size = len(self._population)
         self.species = np.zeros(size, np.int64)
@@ -93,8 +97,14 @@ class Neat(Strategy):
         counts = _offspring(fitness, groups, alive)
         parents, mates, is_elite = self._pair(groups, counts, fitness, rng)
         genomes = self.layout.unpack(population)
-        children = Alignment(self.layout, genomes).cross(parents, mates, rng)
+        alignment = Alignment(self.layout, genomes)
+        children = alignment.cross(parents, mates, rng)
         self._mutate(children, np.flatnonzero(~is_elite), rng)
+        self.average = len(parents) - 1 if self.averaging and not is_elite[-1] else None
+        if self.average:
+            parents[-1], mates[-1] = order[0], -1
+            children.hidden[-1], _, children.enabled[-1] = genomes.select(order[0])
+            children.weights[-1] = alignment.average(order[0], self._shares(order))
 
         leaders, records, stalled = (part[counts > 0] for part in (leaders, records, stalled))
         joined = self._speciate(children, genomes.select(leaders))
@@ -106,6 +116,15 @@ class Neat(Strategy):
         self._next_species += founded
         self.threshold = _adjusted(self.threshold, len(np.unique(joined)), self.target_species)
         return self.layout.pack(children), parents
+
+    def _shares(self, order: Indices) -> Floats:
+        """How much each member counts in the next average."""
+        is_kin = self.species == self.species[order[0]]
+        fittest = order[is_kin[order]][: math.ceil(self.survivors * is_kin.sum())]
+        shares = np.zeros(len(order))
+        shares[fittest] = self.averaging / len(fittest)
+        shares[-1] += (1 - self.averaging) * is_kin[-1]
+        return shares
 
     def _pair(
         self, groups: list[Indices], counts: Indices, fitness: Fitness, rng: Generator

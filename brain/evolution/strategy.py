@@ -36,6 +36,7 @@ class Strategy(ABC):
         self.generation = 1  # the one that `ask` hands out
         self.parents = np.full(len(population), -1)  # rows of the last generation; -1 for none
         self.mates = np.full(len(population), -1)  # the second parents, where there was a crossover
+        self.average: int | None = None  # the row that averages the fittest, if there is one
         self.best: Genes = population[0].copy()  # the fittest ever told; of equals, the latest
         self.best_fitness = -np.inf
         self._population: Genes = population.copy()

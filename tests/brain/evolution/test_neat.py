@@ -245,3 +245,18 @@ def test_graphs_with_no_genes_grow_some():
 def test_bad_arguments_are_named(arguments, cause):
     with pytest.raises(InputError, match=cause):
         wander(Neat(GraphLayout(2, 1), **arguments), 1)
+
+
+@any_seed_and_kind
+def test_an_average_has_one_graph_s_genes_and_the_mean_of_those_who_share_each(seed, recurrent):
+    neat = grown(seed, recurrent)
+    layout, rows, shares = neat.layout, neat.ask(), np.random.default_rng(seed).random(12) + 0.1
+    genomes = layout.unpack(rows)
+    matrix = Alignment(layout, genomes).average(3, shares)
+    everyone = [genes(layout, row) for row in rows]
+    found = genes(layout, layout.pack(genomes.select(3)._replace(weights=matrix)))
+    assert found.keys() == everyone[3].keys()
+    for gene, weight in found.items():
+        owners = [member for member, own in enumerate(everyone) if gene in own]
+        mean = np.average([everyone[member][gene] for member in owners], weights=shares[owners])
+        assert weight == pytest.approx(mean, abs=1e-5)

@@ -19,6 +19,7 @@ STRATEGIES = {
     "proportional": partial(
         ev.GeneticAlgorithm, selection=ev.Proportional(), mutation=ev.Uniform(0.2)
     ),
+    "averaging": partial(ev.GeneticAlgorithm, crossover=ev.PerParameter(), averaging=0.3),
     "es": ev.EvolutionStrategy,
     "hall-of-fame": ev.HallOfFame,
 }
@@ -99,3 +100,26 @@ def test_of_equals_the_latest_is_best(make):
         population = strategy.ask()
         strategy.tell(np.arange(len(population)) == row)
         assert_array_equal(strategy.best, population[row])
+
+
+def test_the_last_member_is_the_running_average_of_the_parents():
+    initial = np.arange(5.0)[:, None]
+    strategy = ev.GeneticAlgorithm(initial, selection=ev.TopTwo(), averaging=0.25, rng=0)
+    strategy.ask()
+    strategy.tell([0, 9, 8, 0, 0])
+    second = strategy.ask()
+    assert (strategy.average, second[-1]) == (4, 1.5)
+    strategy.tell([9, 8, 0, 0, 0])
+    assert strategy.ask()[-1] == pytest.approx(0.75 * 1.5 + 0.25 * second[:2].mean())
+
+
+def test_under_noise_the_average_is_nearer_the_optimum_than_the_fittest():
+    rng = np.random.default_rng(0)
+    strategy = ev.GeneticAlgorithm(rng.normal(size=(60, 10)), averaging=0.2, rng=0)
+    errors = []
+    for _ in range(80):
+        error = ((strategy.ask() - 2) ** 2).sum(axis=1)
+        strategy.tell(fitness := rng.normal(-error, 1))
+        errors.append([error[-1], error[fitness.argmax()]])
+    average, fittest = np.mean(errors[50:], axis=0)
+    assert average < 0.8 * fittest
