@@ -9,6 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from brain.errors import InputError
+from brain.evolution.growth import vary_weights
+from brain.evolution.mutation import Mutation
 from brain.files import document_bytes, naming
 from brain.graph import Graph, Link, Node
 from brain.graph_layout import GraphLayout
@@ -63,6 +65,17 @@ class GraphSpec(EvolvableSpec):
 
     def settings(self) -> dict[str, Any]:
         return {"strategy": "neat", "recurrent": self.recurrent, "activation": self.activation}
+
+    def random_weights(self, count: int, init: str, rng: np.random.Generator) -> Weights:
+        return self.layout.minimal(count, rng)
+
+    def mutated(self, rows: Weights, mutation: Mutation, rng: np.random.Generator) -> Weights:
+        genomes = self.layout.unpack(rows)
+        vary_weights(genomes.weights, mutation, rng)
+        return self.layout.pack(genomes)
+
+    def input_weights(self, rows: Weights) -> Weights:
+        return self.layout.enabled_weights(rows)[..., : self.layout.first_hidden]
 
     def adopt(self, start: Policy, rng: np.random.Generator) -> Weights:
         """New sensors have no links yet."""

@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from brain.errors import InputError, check_finite
+from brain.evolution.mutation import Mutation
 from brain.files import PathLike, write_atomically
 from game.engine.batches import ENDING, run_batch
 from game.engine.block import Memory
@@ -160,6 +161,18 @@ class EvolvableSpec(Spec):
     @abstractmethod
     def adopt(self, start: Policy, rng: np.random.Generator) -> Weights:
         """Weights with which it plays as `start` does. An `InputError` says why there are none."""
+
+    @abstractmethod
+    def random_weights(self, count: int, init: str, rng: np.random.Generator) -> Weights:
+        """A first population."""
+
+    @abstractmethod
+    def mutated(self, rows: Weights, mutation: Mutation, rng: np.random.Generator) -> Weights:
+        """Members of the same shapes, with varied weights."""
+
+    @abstractmethod
+    def input_weights(self, rows: Weights) -> Weights:
+        """A view of the units that may read sensors: a weight for each sensor, and then a bias."""
 
 
 def choosing_javascript(outputs: str) -> str:

@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 
 from brain.activations import ACTIVATIONS, ELEMENTWISE
 from brain.errors import InputError, check_choice, check_count, check_finite
+from brain.evolution.mutation import Mutation
 from brain.files import document_bytes, naming
 from brain.javascript import to_javascript
 from brain.network import Network
@@ -85,6 +86,16 @@ class MlpSpec(EvolvableSpec):
             layers.append(np.column_stack([new, biases]).ravel())
             sources = list(range(len(old)))
         return np.concatenate(layers).astype(np.float32)
+
+    def random_weights(self, count: int, init: str, rng: np.random.Generator) -> Weights:
+        return Network(self.sizes, init=init, rng=0).random_weights(count, rng).astype(np.float32)
+
+    def mutated(self, rows: Weights, mutation: Mutation, rng: np.random.Generator) -> Weights:
+        return mutation(rows, rng)
+
+    def input_weights(self, rows: Weights) -> Weights:
+        stride, units = self.sizes[0] + 1, self.sizes[1]
+        return rows[..., : units * stride].reshape(*rows.shape[:-1], units, stride)
 
     def _check_extends(self, old: "MlpSpec") -> None:
         fits = len(old.hidden) == len(self.hidden) and all(map(le, old.hidden, self.hidden))

@@ -49,7 +49,7 @@ class Courses:
             state[name] = getattr(rules, name)
         state["lag"], state["lag_jitter"] = rules.delay * rates / 1000, rules.jitter * rates / 1000
         state["speed"] = rules.start_speed + rules.acceleration  # a restart runs one empty frame
-        state["figure"] = -1
+        state["figure"], state["gap_share"] = -1, 1
         return cls(state, clock_tape(screens), rules=rules)
 
     def with_frame_times(self, frame_times: Tape) -> Self:

@@ -8,7 +8,7 @@ from brain.compiling import inlined
 from game.world.lanes import cast
 
 # Obstacles take a seed's draws from 0 on. Other needs start at numbers that they never reach.
-LAG_DRAWS, NOISE_DRAWS, SETTING_DRAWS = 2**60, 2**61, 2**62
+LAG_DRAWS, NOISE_DRAWS, SETTING_DRAWS, PRACTICE_DRAWS = 2**60, 2**61, 2**62, 2**59
 
 
 @inlined

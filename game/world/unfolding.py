@@ -34,6 +34,7 @@ COURSE = layout(
     top_speed="f8",
     acceleration="f8",
     gap_coefficient="f8",
+    gap_share="f8",  # of the range from which a gap is drawn, counted from the least; 1 in a game
     bird_speed="f8",
     lag="f8",  # the reaction time, in frames
     lag_jitter="f8",
@@ -214,7 +215,7 @@ def spawn(courses: Record, lane: int, speed: float, draws: Tape) -> None:
 
     base_gap = 150 if kind == BIRD else 120
     least = round_half_up(_WIDTH[figure] * speed + base_gap * courses.gap_coefficient[lane])
-    choices = round_half_up(1.5 * least) - least + 1
+    choices = (round_half_up(1.5 * least) - least + 1) * courses.gap_share[lane]
     courses.gap[lane] = least + np.floor(_draw(courses, lane, draws) * choices)
 
     _push(courses.figure, lane, 1.0 * figure)
