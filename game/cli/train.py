@@ -63,9 +63,11 @@ def _sparkline(values: list[float]) -> str:
 
 
 def _step(run: "Run", output: Output) -> "Summary":
+    from game.training.stages import NEW_STARTS
+
     report = run.step()
-    if report.started_over:
-        output.say("Stuck, so the population starts over. The champion and the drills stay.")
+    if report.origin in NEW_STARTS:
+        output.say(NEW_STARTS[report.origin])
     return report.summary
 
 

@@ -18,7 +18,6 @@ from game.training.settings import Settings
 
 FORMAT, VERSION = "checkpoint", 2
 MAX_BYTES = 1 << 30
-_VERSION_1_DRILL = np.dtype([("seed", "u8"), ("frame", "i8")])
 _STRATEGY = "strategy_"
 
 
@@ -41,7 +40,8 @@ class Checkpoint:
     def progress(self, like: Progress) -> Progress:
         """The stored progress, whose arrays must have the shapes of those in `like`."""
         arrays, record = dict(self.arrays), self.record
-        if "crashes" in arrays and arrays["crashes"].dtype == _VERSION_1_DRILL:
+        if "crashes" in arrays and {"seed", "frame"} <= {*(arrays["crashes"].dtype.names or ())}:
+            # Older drills say less, and zero is right for the rest.
             arrays["crashes"] = require_fields(arrays["crashes"], like.crashes.dtype)
         for name, model in _arrays(like).items():
             found = arrays.get(name)

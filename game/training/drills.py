@@ -1,4 +1,4 @@
-"""Drills: four seconds cut from a course, so that rare situations count in selection.
+"""Drills: a few seconds cut from a course, so that rare situations count in selection.
 
 A drill is stored as its course's seed and the frame that it leads up to.
 """
@@ -9,27 +9,28 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from brain.compiling import compiled
 from game.engine.batches import run_batch
 from game.engine.kernel import Weights
 from game.engine.spec import Spec
+from game.engine.track import wind
 from game.evaluation.outcomes import OUTCOME_FIELDS
+from game.training.practice import make_practice
 from game.world.clocks import STANDARD_DT
 from game.world.courses import Courses
-from game.world.lanes import Records, one_lane
+from game.world.lanes import Records
 from game.world.rules import CHROME, Rules
-from game.world.shapes import FIELD_WIDTH
-from game.world.unfolding import FRAME, Tape, look, unfold
 
 # One that was cut from a crash also says whose: the generation, from 1, and the member's row.
-DRILL = np.dtype([("seed", "u8"), ("frame", "i8"), ("generation", "i8"), ("member", "i8")])
-DRILL_MS, LEAD_MS = 4000, 3000
+DRILL = np.dtype(
+    [("seed", "u8"), ("frame", "i8"), ("generation", "i8"), ("member", "i8"), ("practice", "?")]
+)
+DRILL_MS, LEAD_MS = 2500, 2000
 ROOM_FRAMES = 20  # the least time in which the first obstacle can arrive
-RANDOM_FRAMES = (600, 9000)  # drawn log-uniformly: the slow start is brief, and hard at 144 Hz
+RANDOM_FRAMES = (300, 400)  # by then obstacles have reached the dino on any screen
+NEWEST_SHARE, OLDER_SHARE = 0.2, 0.4
+MOST_NEW_DRILLS = 8
+PRACTICE_COURSES, PRACTICE_FRAMES = 128, 2000
 KEPT_CRASHES = 600
-# On a fast screen a fast fall can leave the dino stuck, and then stand it up under a bird. That
-# kills too rarely for selection to notice, and traps a third of all runs unless it fails a drill.
-LONGEST_STUCK_MS = 100
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,8 +44,9 @@ class DrillResults:
 
     @cached_property
     def passes(self) -> NDArray[np.bool_]:
-        survived = self.dinos["frames"] == self.lengths
-        return np.asarray(survived & (self.dinos["stuck"] <= LONGEST_STUCK_MS))
+        """A fast fall can leave the dino stuck, and later stand it up under a bird. That kills too
+        rarely for selection to notice, so getting stuck at all fails a drill."""
+        return np.asarray((self.dinos["frames"] == self.lengths) & (self.dinos["stuck"] == 0))
 
     @cached_property
     def passed(self) -> NDArray[np.int64]:
@@ -57,15 +59,26 @@ class DrillResults:
 
 
 def choose_drills(count: int, crashes: Records, rng: np.random.Generator) -> Records:
-    """Up to 3 in 8 are the newest crashes, as many are older ones, and the rest are random."""
-    share = count * 3 // 8
-    newest, older = np.split(crashes[::-1], [share])
-    revisited = rng.choice(older, min(share, len(older)), replace=False)
-    fresh = np.zeros(count - len(newest) - len(revisited), DRILL)
-    fresh["seed"] = rng.integers(2**64, size=len(fresh), dtype=np.uint64)
-    first, last = np.log(RANDOM_FRAMES)
-    fresh["frame"] = np.exp(rng.uniform(first, last, len(fresh)))
+    """The newest crashes, some older ones, and for the rest random moments."""
+    newest, older = np.split(crashes[::-1], [int(count * NEWEST_SHARE)])
+    revisited = rng.choice(older, min(int(count * OLDER_SHARE), len(older)), replace=False)
+    fresh = _on_new_courses(count - len(newest) - len(revisited), rng)
+    fresh["frame"] = rng.integers(*RANDOM_FRAMES, len(fresh))
     return np.concatenate([newest, revisited, fresh])
+
+
+def crash_drills(courses: Records, dinos: Records) -> Records:
+    """For the first few `dinos` who crashed. `courses` are drills that say only where each ran."""
+    crashed = np.flatnonzero(dinos["crashed"])[:MOST_NEW_DRILLS]
+    drills: Records = courses[crashed]
+    drills["frame"] = dinos["frames"][crashed]
+    return drills
+
+
+def _on_new_courses(count: int, rng: np.random.Generator) -> Records:
+    drills = np.zeros(count, DRILL)
+    drills["seed"], drills["practice"] = rng.integers(2**64, size=count, dtype=np.uint64), True
+    return drills
 
 
 class DrillRunner:
@@ -84,39 +97,30 @@ class DrillRunner:
         )
         return DrillResults(drills, courses, lengths, dinos)
 
+    def practise(
+        self, spec: Spec, weights: Weights, rng: np.random.Generator, threads: int | None
+    ) -> tuple[Records, int]:
+        """Let one member play new practice courses. Returns drills from them, and its steps."""
+        places = _on_new_courses(PRACTICE_COURSES, rng)
+        (dinos,) = run_batch(spec, weights[None], self._new(places), PRACTICE_FRAMES, threads)
+        return crash_drills(places, dinos), int((dinos["frames"] + dinos["crashed"]).sum())
+
     def courses(self, drills: Records) -> tuple[Courses, NDArray[np.int64]]:
         """Each drill's course at its start, and its length in frames."""
-        courses = Courses.from_seeds(drills["seed"], self._screens, self._rules)
+        courses = self._new(drills)
         keys = drills[["seed", "frame"]].tolist()
         for index, key in enumerate(keys):
             courses.state[index] = self._starts.pop(key, courses.state[index])
         frame_ms = courses.typical_frame_ms()
         starts = drills["frame"] - (LEAD_MS / frame_ms).astype(np.int64)
         room = ROOM_FRAMES + (self._rules.delay + self._rules.jitter) / STANDARD_DT
-        scratch = one_lane(np.empty(1, FRAME))
-        _wind(one_lane(courses.state), courses.tape, courses.draws, starts, room, scratch)
+        wind(courses, starts, room)
         self._starts |= zip(keys, courses.state.copy(), strict=True)
         for stale in list(self._starts)[: -2 * KEPT_CRASHES]:
             del self._starts[stale]
         return courses, (DRILL_MS / frame_ms).astype(np.int64)
 
-
-@compiled
-def _wind(
-    courses: Records,
-    tape: Tape,
-    draws: Tape,
-    starts: NDArray[np.int64],
-    room: float,
-    scratch: Records,
-) -> None:
-    """Wind each course on to its start, and further until a dino there has room to react."""
-    frame = scratch[0]
-    for index in range(len(courses)):
-        course = courses[index]
-        while True:
-            if course.frame[0] >= starts[index]:
-                look(course, frame, 0)
-                if frame.distance[0] >= min(room * course.speed[0], FIELD_WIDTH):
-                    break
-            unfold(course, frame, tape, draws)
+    def _new(self, drills: Records) -> Courses:
+        courses = Courses.from_seeds(drills["seed"], self._screens, self._rules)
+        make_practice(courses.state, drills["practice"], self._rules)
+        return courses

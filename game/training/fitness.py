@@ -18,9 +18,11 @@ FitnessFunction = Callable[[NDArray[np.void]], ArrayLike]
 
 COURSE_WORTH = 4  # the whole course counts as so many drills
 # Passing is rarely in doubt for a good brain, so the room that it had to spare tells more.
-NEAR_MISS_COST, NEAR_PIXELS = 0.4, 7
-# Without these, many runs settle on holding Down, which gets a dino stuck, or on endless hopping.
-DUCKING_COST, FLYING_COST = 0.2, 0.3
+NEAR_MISS_COST, NEAR_PIXELS = 0.2, 10
+# Without these, many runs settle on endless hopping, on jumping at birds that would pass overhead,
+# or on holding Down, which gets a dino stuck.
+FLYING_COST, JUMP_COST, DUCKING_COST = 0.2, 0.06, 0.2
+SEARCH_DUCKING_COST = 0.03  # a population that never ducks cannot come upon the fast fall
 
 
 class Points(NamedTuple):
@@ -32,18 +34,22 @@ class Points(NamedTuple):
         return np.asarray(self.run + self.drills.sum(axis=1))
 
 
-def survival_points(runs: Records, frames: int, drills: DrillResults) -> Points:
+def survival_points(runs: Records, frames: int, drills: DrillResults, is_searching: bool) -> Points:
     """Out of 100 in all: for the share of the course's `frames` survived, and the drills passed."""
-    unit, passes = 100 / (COURSE_WORTH + len(drills.drills)), drills.passes
-    safety = 1 - NEAR_MISS_COST * np.exp(-drills.dinos["margin"] / NEAR_PIXELS)
-    ducked, flown = drills.dinos["frames_ducked"], drills.dinos["frames_airborne"]
-    thrift = 1 - (DUCKING_COST * ducked + FLYING_COST * flown) / drills.lengths
-    earned = passes * safety * thrift * worths(passes)
+    unit, passes, dinos = 100 / (COURSE_WORTH + len(drills.drills)), drills.passes, drills.dinos
+    safety = 1 - NEAR_MISS_COST * np.exp(-dinos["margin"] / NEAR_PIXELS)
+    ducking_cost = SEARCH_DUCKING_COST if is_searching else DUCKING_COST
+    effort = ducking_cost * dinos["frames_ducked"] + FLYING_COST * dinos["frames_airborne"]
+    thrift = (1 - effort / drills.lengths) * (1 - JUMP_COST) ** dinos["jumps"]
+    earned = passes * safety * thrift * (worths(passes) if is_searching else 1)
     return Points(unit * COURSE_WORTH * runs["frames"] / frames, unit * earned)
 
 
 def worths(passes: NDArray[np.bool_]) -> NDArray[np.float64]:
-    """A drill counts more the fewer of the best quarter pass it, so a rare skill is not lost."""
+    """A drill counts more the fewer of the best quarter pass it, so a rare skill is not lost.
+
+    Among good brains the rarest passes are luck, so this is only for a run that is still searching.
+    """
     best = np.argsort(-passes.sum(axis=1), kind="stable")[: max(1, len(passes) // 4)]
     rarity: NDArray[np.float64] = 1 / (passes[best].mean(axis=0) + 0.1)
     return rarity * len(rarity) / (rarity.sum() or 1)

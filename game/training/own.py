@@ -39,6 +39,7 @@ class OwnStrategy:
         self._optimiser, self._parameters = optimiser, parameters
         self._asked: Weights | None = None
         self.parents = self.mates = np.empty(0, np.intp)
+        self.average = None
 
     def ask(self) -> Weights:
         if self._asked is None:

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import msgspec
 import numpy as np
@@ -16,6 +16,9 @@ from game.training.settings import Settings
 from game.training.validation import Validation, is_mastery
 from game.world.courses import Courses
 from game.world.lanes import Records
+
+if TYPE_CHECKING:
+    from game.training.stages import Origin
 
 
 class Champion(msgspec.Struct, frozen=True):
@@ -81,9 +84,9 @@ class Report:
     runs: Records  # each dino as it left that course
     drills: DrillResults
     points: Points
-    contender: int  # the member that was validated: the fittest, or at first the run's start
-    validation: Validation
-    started_over: bool
+    average: int | None  # the member that is the running average of the parents
+    contender: int  # the member that practised, and was perhaps validated
+    origin: "Origin"
 
     @cached_property
     def fitness(self) -> NDArray[np.float64]:

@@ -28,7 +28,7 @@ if TYPE_CHECKING:
 
 MAX_DRILLS, MAX_DRILL_RUNS = 1000, 50_000_000
 MAX_SIGMA, MAX_SPREAD = 100, 3
-NEAT_SIGMA = 0.5  # a graph has few weights, and each has further to go
+NEAT_SIGMA = 1.0  # a graph has few weights, and each has further to go
 
 IN_PYTHON = "python"  # stands for a fitness or strategy that was given as a Python object
 
@@ -62,7 +62,7 @@ class Settings:
     population: int = _setting(200, "Dinos in each generation.")
     generations: int | None = _setting(None, "Run exactly to this generation, not to mastery.")
     frames: int = _setting(5000, "Length of each generation's course.")
-    drills: int = _setting(40, "Four-second tests added to the course; 0 turns them off.")
+    drills: int = _setting(40, "Short tests added to the course; 0 turns them off.")
     fitness: str | None = _setting(
         None, "What to breed for: a formula of frames, score, crashed, jumps, ducked and airborne."
     )
@@ -80,7 +80,7 @@ class Settings:
     )
     activation: str = _setting("leaky_relu", "Of the hidden layers.")
     init: str = _setting("he", "How the first weights are drawn.")
-    inputs: str = _setting("scaled", "Whether layers are bred for centred and scaled inputs.")
+    inputs: str = _setting("scaled", "Whether brains are bred for centred and scaled inputs.")
     strategy: str = _setting("genetic", "How each generation leads to the next.")
     recurrent: bool = _setting(False, "Let neat grow loops, which give a dino a memory.")
     selection: str = _setting("truncation", "How the genetic strategy picks parents.")
@@ -90,8 +90,11 @@ class Settings:
     sigma: float = _setting(0.12, f"Mutation strength. With neat the default is {NEAT_SIGMA}.")
     rate: float = _setting(0.3, "The share of a child's weights that mutate.")
     spread: float = _setting(0.8, "How much Gaussian strength varies between children.")
+    averaging: float = _setting(
+        0.2, "How fast one dino follows the average of all parents; 0 for no such dino."
+    )
     restart: int = _setting(
-        80, "Start over after so many generations with no better brain; 0 never."
+        80, "Start over after so many generations unless a brain is promising; 0 never."
     )
     start_speed: float = _setting(CHROME.start_speed, "In pixels a frame.")
     top_speed: float = _setting(CHROME.top_speed, "Where the speed stops rising.")
@@ -123,6 +126,7 @@ class Settings:
             ("elites", 1),
             ("sigma", MAX_SIGMA),
             ("rate", 1),
+            ("averaging", 1),
             ("spread", MAX_SPREAD),
         ):
             check_number(name, getattr(self, name), 0, most)

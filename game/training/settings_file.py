@@ -24,6 +24,7 @@ VERSION_1_DEFAULTS = {
     "sensors": "default",
     "crossover": "none",
     "sigma": 0.15,
+    "averaging": 0.0,
 }
 MAX_BYTES = 1 << 20
 MAX_KEY_PARTS = 32  # tomllib's time grows with the square of their number

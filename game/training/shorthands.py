@@ -35,6 +35,7 @@ PRESETS: dict[str, dict[str, Any]] = {
         "sigma": 1.0,
         "rate": 0.4,
         "elites": 0.0,
+        "averaging": 0.0,
         "restart": 0,
         "inputs": "raw",
     },

@@ -5,25 +5,33 @@ import numpy as np
 from brain import evolution
 from brain.evolution.strategy import Genes
 from game.training.settings import Settings
+from game.training.stages import Stage
 
 _SELECTIONS: dict[str, evolution.Selection] = {
-    # Few parents while some dinos stand out, and many once the best are much alike.
-    "truncation": evolution.Truncation(0.2, within=0.08),
+    "truncation": evolution.Truncation(0.15),
     "top-two": evolution.TopTwo(),
     "tournament": evolution.Tournament(),
     "proportional": evolution.Proportional(),
 }
+# A search has few parents while some dinos stand out, so that a new skill spreads at once.
+_SEARCH_SELECTIONS = _SELECTIONS | {"truncation": evolution.Truncation(0.2, within=0.08)}
 
 
-def make_strategy(settings: Settings, initial: Genes, seed: int) -> evolution.Strategy:
+def make_strategy(
+    settings: Settings, initial: Genes, seed: int, stage: Stage = Stage.FIRST
+) -> evolution.Strategy:
+    settings = stage.adjust(settings)
     if settings.strategy == "neat":
         return evolution.Neat(
             settings.graph_spec.layout,
             initial,
             mutation=make_mutation(settings),
-            disable_link=0.3,  # as likely as a new link, so that brains stay small enough to read
-            target_species=6,
+            add_link=0.25,
+            add_node=0.07,
+            disable_link=0.3,  # often enough to keep brains small and readable
+            target_species=3,
             elites=settings.elites,
+            averaging=settings.averaging,
             rng=seed,
         )
     if settings.strategy == "es":
@@ -37,10 +45,13 @@ def make_strategy(settings: Settings, initial: Genes, seed: int) -> evolution.St
     }
     return evolution.GeneticAlgorithm(
         initial,
-        selection=_SELECTIONS[settings.selection],
+        selection=(_SEARCH_SELECTIONS if stage is Stage.SEARCH else _SELECTIONS)[
+            settings.selection
+        ],
         crossover=crossovers[settings.crossover],
         mutation=make_mutation(settings),
         elites=min(int(np.ceil(round(settings.elites * len(initial), 6))), len(initial) - 1),
+        averaging=settings.averaging,
         rng=seed,
     )
 

@@ -11,15 +11,18 @@ from numpy.typing import NDArray
 
 from brain.errors import InputError
 from brain.evolution import Strategy
+from brain.evolution.strategy import Genes
 from game.engine.batches import run_batch
 from game.engine.kernel import Weights
 from game.policies.interface import Policy
+from game.training import stages
 from game.training.drills import DRILL, KEPT_CRASHES, DrillResults, DrillRunner, choose_drills
 from game.training.fitness import Measure, survival_points
 from game.training.genes import Encoding
 from game.training.own import NOTHING, Optimiser, Own, OwnStrategy
 from game.training.reports import Champion, Progress, Report, Summary
 from game.training.settings import IN_PYTHON, Settings
+from game.training.stages import Origin, Stage
 from game.training.starting import settings_for, start_of
 from game.training.strategies import make_strategy
 from game.training.validation import Validation, validate_against
@@ -27,9 +30,9 @@ from game.world.challenges import screens
 from game.world.courses import Courses
 from game.world.lanes import Records
 
-PATIENCE = 300  # generations without a better champion before giving up
-MOST_STEPS = 2.9e9  # for the default population; the last generation may add up to 0.06e9
-OWN_PATIENCE = 40  # with a user's own fitness, which has no top, before the run is done
+CONFIRMING_SHARE = 0.03  # of the steps so far: a longer run picks its champion more carefully
+START_STEPS = 500e6  # a start is judged as carefully as after a run of so many
+AVERAGE_RANK = 0.25  # the average dino contends if it is among so many of the fittest
 
 
 class Purpose(IntEnum):
@@ -41,23 +44,7 @@ class Purpose(IntEnum):
     DRILLS = 3
     VALIDATION = 4
     ADOPTION = 5
-
-
-def is_done(settings: Settings, history: list[Summary]) -> bool:
-    if settings.generations is not None or not history:
-        return len(history) >= (settings.generations or 1)
-    if history[-1].agent_steps >= MOST_STEPS * max(settings.population / Settings.population, 1):
-        return True
-    if settings.fitness:
-        return history[-1].stalled_for >= OWN_PATIENCE
-    return history[-1].mastered or history[-1].stalled_for >= PATIENCE
-
-
-def starts_over(settings: Settings, history: list[Summary]) -> bool:
-    """One run in ten settles on a habit that no mutation cures. The champion and drills stay."""
-    if not (history and settings.restart) or history[-1].mastered or settings.strategy == IN_PYTHON:
-        return False
-    return history[-1].stalled_for > 0 and history[-1].stalled_for % settings.restart == 0
+    PRACTICE = 6
 
 
 class Trainer:
@@ -79,11 +66,12 @@ class Trainer:
         self.settings, self.start, self.threads = settings, start, threads
         self._drill_runner = DrillRunner(screens(settings.hz), settings.rules)
         self._measure = Measure(own.fitness or settings.fitness) if settings.fitness else None
-        self._encoding = Encoding(settings, start, self._rng(0, Purpose.ADOPTION))
+        self._encoding, rng = Encoding(settings), self._rng(0, Purpose.ADOPTION)
+        self._start_weights = None if start is None else settings.spec.adopt(start, rng)
         self._own = self._own_strategy(own.strategy) if own.strategy is not None else None
         if self._own:
             self.settings = replace(settings, population=len(self._own.ask()))
-        state = (self._own or self._fresh(settings, 0)).get_state()
+        state = (self._own or self._fresh(settings, 0, self._start_weights)).get_state()
         no_fitness, no_crashes = np.zeros(self.settings.population), np.empty(0, DRILL)
         self.progress = Progress([], None, state, no_fitness, no_crashes)
 
@@ -95,7 +83,7 @@ class Trainer:
 
     @property
     def done(self) -> bool:
-        return is_done(self.settings, self.progress.history)
+        return stages.is_done(self.settings, self.progress.history)
 
     def best(self) -> Policy | None:
         champion = self.progress.champion
@@ -115,11 +103,16 @@ class Trainer:
         """Nothing changes until the generation is complete, so it is safe to interrupt."""
         generation, progress = self.progress.generation + 1, self.progress
         settings = self.settings.at(generation)
-        afresh = starts_over(settings, progress.history)
-        strategy = self._own or (self._fresh if afresh else self._bred)(settings, generation)
+        stage = stages.next_stage(settings, progress.history)
+        origin = stages.next_origin(settings, progress.history)
+        strategy = self._own or self._strategy(settings, generation, stage, origin)
         weights, spec = self._encoding.weights(strategy.ask()), settings.spec
         state = strategy.get_state()
-        has_centre = "mean" in state and generation > 1 and not afresh
+        has_centre = "mean" in state and generation > 1 and origin is Origin.PARENTS
+        # A start is validated first, and as it is, so that a run's champion is never worse than it.
+        has_start = self._start_weights is not None and generation == 1 and not self._own
+        if has_start:
+            weights[0] = self._start_weights
 
         course = Courses.from_seeds([self._seed(generation, Purpose.COURSE)], rules=settings.rules)
         runs = run_batch(spec, weights, course, settings.frames, self.threads, None)[:, 0]
@@ -129,18 +122,14 @@ class Trainer:
         if self._measure:
             points = self._measure.points(runs, course, drills)
         else:
-            points = survival_points(runs, settings.frames, drills)
+            points = survival_points(runs, settings.frames, drills, stage is Stage.SEARCH)
         fitness = points.total
 
-        # A start is validated first, so that a run's champion is never worse than it.
-        contender = 0 if self.start and generation == 1 and not self._own else int(fitness.argmax())
-        champion = progress.champion
-        validation, crashes = self._validate(weights[contender], generation)
+        contender = 0 if has_start else _contender(fitness, strategy.average)
+        champion, crashes, steps = self._test(settings, weights[contender], generation)
         crashes["generation"], crashes["member"] = generation, contender
-        if champion is None or validation.merit > champion.validation.merit:
-            champion = Champion(weights[contender].tolist(), generation, validation)
-
-        summary = self._summary(runs, drills, fitness, validation, champion)
+        steps += int((runs["frames"] + runs["crashed"]).sum()) + drills.steps
+        summary = self._summary(runs, drills, fitness, champion, steps)
         crashes = np.concatenate([progress.crashes, crashes])[-KEPT_CRASHES:]
         self.progress = Progress([*progress.history, summary], champion, state, fitness, crashes)
         if self._own:
@@ -157,10 +146,25 @@ class Trainer:
             runs=runs,
             drills=drills,
             points=points,
+            average=strategy.average,
             contender=contender,
-            validation=validation,
-            started_over=afresh,
+            origin=origin,
         )
+
+    def _test(
+        self, settings: Settings, weights: Weights, generation: int
+    ) -> tuple[Champion, Records, int]:
+        """A contender practises, and may be validated. Returns the champion, crashes and steps."""
+        champion, crashes, steps = self.progress.champion, np.empty(0, DRILL), 0
+        if settings.drills:
+            rng = self._rng(generation, Purpose.PRACTICE)
+            crashes, steps = self._drill_runner.practise(settings.spec, weights, rng, self.threads)
+        if champion is None or stages.validates_next(settings, self.progress.history):
+            validation, more = self._validate(weights, generation)
+            crashes, steps = np.concatenate([crashes, more]), steps + validation.steps
+            if champion is None or validation.merit > champion.validation.merit:
+                champion = Champion(weights.tolist(), generation, validation)
+        return champion, crashes, steps
 
     def _validate(self, weights: Weights, generation: int) -> tuple[Validation, Records]:
         contender, champion = self.settings.policy(weights, generation), self.progress.champion
@@ -168,8 +172,10 @@ class Trainer:
             self._seed(generation, Purpose.VALIDATION),
             champion.validation if champion else None,
         )
+        steps = START_STEPS if self.start and generation == 1 else self.progress.agent_steps
+        confirming = CONFIRMING_SHARE * steps
         return validate_against(
-            record, contender, seed, self.threads, self.settings.hz, self._measure
+            record, contender, seed, self.threads, self.settings.hz, self._measure, confirming
         )
 
     def _summary(
@@ -177,10 +183,9 @@ class Trainer:
         runs: Records,
         drills: DrillResults,
         fitness: NDArray[np.float64],
-        validation: Validation,
         champion: Champion,
+        steps: int,
     ) -> Summary:
-        steps = int((runs["frames"] + runs["crashed"]).sum()) + drills.steps + validation.steps
         low, median, high = np.percentile(fitness, [10, 50, 90]).round(3).tolist()
         record = champion.validation
         return Summary(
@@ -200,28 +205,36 @@ class Trainer:
             champion_fitness=None if record.fitness is None else round(record.fitness, 3),
         )
 
-    def _bred(self, settings: Settings, generation: int) -> Strategy:
-        strategy = make_strategy(settings, self.progress.strategy["population"], 0)
+    def _strategy(
+        self, settings: Settings, generation: int, stage: Stage, origin: Origin
+    ) -> Strategy:
+        if origin is Origin.NOWHERE:
+            return self._fresh(settings, generation, self._start_weights)
+        if origin is Origin.CHAMPION and (champion := self.progress.champion):
+            return self._fresh(settings, generation, np.array(champion.weights, np.float32))
+        strategy = make_strategy(settings, self.progress.strategy["population"], 0, stage)
         strategy.set_state(self.progress.strategy)
         if generation > 1:
             strategy.ask()
             strategy.tell(self.progress.fitness)
         return strategy
 
-    def _fresh(self, settings: Settings, generation: int) -> Strategy:
-        initial = self._first_population(settings, generation)
+    def _fresh(self, settings: Settings, generation: int, start: Weights | None) -> Strategy:
+        initial = self._first_population(settings, generation, start)
         return make_strategy(settings, initial, self._seed(generation, Purpose.BREEDING))
 
     def _own_strategy(self, given: Any) -> OwnStrategy:
         if isinstance(given, type) or (callable(given) and not isinstance(given, Optimiser)):
-            given = given(self._first_population(self.settings, 0))
+            given = given(self._first_population(self.settings, 0, self._start_weights))
         if not isinstance(given, Optimiser):
             raise InputError(f"a strategy is a name, or has ask and tell; {given!r:.60} is neither")
         return OwnStrategy(given, self.settings.spec.parameter_count)
 
-    def _first_population(self, settings: Settings, generation: int) -> Weights:
+    def _first_population(
+        self, settings: Settings, generation: int, start: Weights | None
+    ) -> Genes:
         rng = self._rng(generation, Purpose.FIRST_POPULATION)
-        return self._encoding.first_population(settings, rng)
+        return self._encoding.first_population(settings, start, rng)
 
     def _rng(self, generation: int, purpose: Purpose) -> np.random.Generator:
         return np.random.default_rng([generation, purpose, self.settings.seed])
@@ -229,3 +242,10 @@ class Trainer:
     def _seed(self, generation: int, purpose: Purpose) -> int:
         # Beyond what a person would type for `dino eval`, and exact in any JSON reader.
         return int(self._rng(generation, purpose).integers(2**40, 2**53))
+
+
+def _contender(fitness: NDArray[np.float64], average: int | None) -> int:
+    """The fittest owes its place partly to luck, so the average goes first unless it is poor."""
+    if average is not None and (fitness > fitness[average]).mean() <= AVERAGE_RANK:
+        return average
+    return int(fitness.argmax())

@@ -8,7 +8,7 @@ import numpy as np
 from game.engine.batches import ENDING
 from game.evaluation.outcomes import OUTCOME_FIELDS
 from game.policies.interface import Policy
-from game.training.drills import DRILL
+from game.training.drills import DRILL, crash_drills
 from game.training.fitness import Measure
 from game.world.challenges import on_screens, screens
 from game.world.courses import Courses, course_seeds
@@ -17,10 +17,8 @@ from game.world.unfolding import score
 
 VALIDATION_FRAMES = 20_000
 MASTERY_COURSES = 2400
-FIRST_BATCH, LARGEST_BATCH = 64, 256
-# A lucky first batch must not crown a champion that better brains then cannot beat.
-CONFIRMING_COURSES, TELLING_CRASHES = 768, 12
-MOST_NEW_DRILLS = 6
+FIRST_BATCH, LARGEST_BATCH = 32, 128
+MEASURED_COURSES = 768  # for a leader's mean of a user's own fitness
 
 
 class Validation(msgspec.Struct, frozen=True):
@@ -87,10 +85,9 @@ def validate(
         validation = Validation(seed, *facts, hz, fitness)
         if played == MASTERY_COURSES or not goes_on(validation):
             break
-    crashed = crashed[:MOST_NEW_DRILLS]
-    drills = np.zeros(len(crashed), DRILL)
-    drills["seed"], drills["frame"] = seeds[crashed], dinos["frames"][crashed]
-    return validation, drills
+    places = np.zeros(played, DRILL)
+    places["seed"] = seeds[:played]
+    return validation, crash_drills(places, dinos)
 
 
 def validate_against(
@@ -100,15 +97,20 @@ def validate_against(
     threads: int | None,
     hz: str,
     measure: Measure | None,
+    confirming_steps: float,
 ) -> tuple[Validation, Records]:
-    """Play only for as long as the policy may yet beat the champion's `record`."""
+    """Play only for as long as the policy may yet beat the champion's `record`.
+
+    A lucky start must not crown a champion that better brains then cannot beat. So even after a
+    crash, a policy that may lead plays on for `confirming_steps`.
+    """
 
     def goes_on(so_far: Validation) -> bool:
-        leads = record is None or so_far.merit > record.merit
-        is_unsure = measure is not None or so_far.courses - so_far.survived < TELLING_CRASHES
-        if leads and is_unsure and so_far.courses < CONFIRMING_COURSES:
-            return True
-        # Nothing beats mastery; after it, validation only looks for new drills.
-        return so_far.flawless and (leads if measure else not (record and record.mastered))
+        if measure:
+            leads = record is None or so_far.merit > record.merit
+            return leads and (so_far.flawless or so_far.courses < MEASURED_COURSES)
+        crashes = so_far.courses - so_far.survived
+        may_lead = record is None or so_far.steps > crashes * record.merit
+        return may_lead and (so_far.flawless or so_far.steps < confirming_steps)
 
     return validate(policy, seed, threads, hz, goes_on, measure)

@@ -44,8 +44,8 @@ def test_a_run_from_a_graph_plays_as_it_does_even_with_more_sensors(stored):
     values = {"from": stored, "population": 8, "sensors": ("next_width", *start.sensors[::-1])}
     trainer = Trainer.of(values | {"derive": "gap = next_distance - distance"}, 1)
     assert (trainer.settings.strategy, trainer.settings.recurrent) == ("neat", True)
-    rows = trainer.progress.strategy["population"]
-    first = trainer.settings.policy(rows[0], 0)
+    report = trainer.step()
+    rows, first = report.weights, report.policy(0)
     assert len(first.sensors) == 8
     assert len(np.unique(rows, axis=0)) == 8
     outcomes = game.outcomes([start, first], range(8), 3000, 1)

@@ -1,4 +1,3 @@
-import msgspec
 import numpy as np
 import pytest
 
@@ -6,18 +5,21 @@ from brain import Network
 from game.engine.batches import run_batch
 from game.engine.inputs import ahead
 from game.engine.rollout import roll_out
+from game.engine.track import wind
 from game.evaluation.survival import evaluate_policy
 from game.policies.mlp import Brain
 from game.training.drills import DRILL, DrillResults, DrillRunner, choose_drills
 from game.training.fitness import survival_points, worths
 from game.training.genes import Encoding
+from game.training.practice import make_practice
 from game.training.settings import Settings
-from game.training.trainer import Trainer, is_done
+from game.training.trainer import Trainer
 from game.training.validation import validate
 from game.world.clocks import SCREEN_MIX
 from game.world.collision import WIDEST_MARGIN
 from game.world.courses import Courses, course_seeds
 from game.world.dino import DINO, new_dinos
+from game.world.rules import Rules
 
 
 def trained(threads=None, **values):
@@ -93,10 +95,43 @@ def test_a_crash_drill_has_room_to_react_and_repeats_the_crash(champion, mutants
 
 
 def test_drills_are_the_newest_crashes_some_older_ones_and_random_ones():
-    crashes = np.array([(n, 500, 1, 0) for n in range(100)], DRILL)
-    seeds = choose_drills(32, crashes, np.random.default_rng(0))["seed"]
-    assert seeds[:12].tolist() == list(range(99, 87, -1))
-    assert (len(set(seeds)), (seeds < 88).sum(), (seeds > 99).sum()) == (32, 12, 8)
+    crashes = np.array([(n, 500, 1, 0, False) for n in range(100)], DRILL)
+    seeds = choose_drills(40, crashes, np.random.default_rng(0))["seed"]
+    assert seeds[:8].tolist() == list(range(99, 91, -1))
+    assert (len(set(seeds)), (seeds < 92).sum(), (seeds > 99).sum()) == (40, 16, 16)
+
+
+def test_a_drill_from_practice_repeats_the_crash(champion, mutants):
+    runner, rng, repeated = DrillRunner(SCREEN_MIX), np.random.default_rng(0), []
+    for weights in mutants[30:50]:
+        drills, _ = runner.practise(champion.spec, weights, rng, None)
+        again = DrillRunner(SCREEN_MIX).run(champion.spec, weights[None], drills, None)
+        repeated += again.dinos["crashed"][0].tolist()
+    assert len(repeated) > 20
+    assert np.mean(repeated) > 0.9
+
+
+@pytest.mark.parametrize(("acceleration", "fastest"), [(0.001, 13), (0.0001, 8), (0, 6)])
+def test_practice_has_only_speeds_that_the_game_reaches(acceleration, fastest):
+    rules = Rules(acceleration=acceleration)
+    courses = Courses.from_seeds(range(1000), rules=rules).state
+    before = courses.copy()
+    make_practice(courses, np.arange(1000) >= 200, rules)
+    assert (courses[:200] == before[:200]).all()
+    speeds = courses["speed"][200:]
+    assert (speeds.min(), speeds.max()) == pytest.approx((6, fastest), abs=0.002)
+
+
+def test_narrow_gaps_are_the_least_that_the_game_has():
+    def first_gaps(share):
+        courses = Courses.from_seeds(range(300))
+        courses.state["gap_share"] = share
+        wind(courses, np.full(300, 190), 0)
+        return courses.state["gap"][courses.state["figure"][:, -1] == 0]  # a small cactus
+
+    whole, narrow = first_gaps(1), first_gaps(0.25)
+    assert narrow.min() == pytest.approx(whole.min(), abs=2)
+    assert np.ptp(narrow) == pytest.approx(np.ptp(whole) / 4, abs=2)
 
 
 def test_a_drill_that_few_pass_is_worth_more():
@@ -105,16 +140,13 @@ def test_a_drill_that_few_pass_is_worth_more():
     assert easy < 1 < hard == pytest.approx(2 - easy)
 
 
-def test_a_stalled_population_starts_over_and_keeps_its_champion():
-    trainer = Trainer(Settings(seed=1, population=4, sigma=0, drills=0, restart=5))
-    while not (report := trainer.step()).started_over:
-        before = report
-    assert before.summary.stalled_for == 5
-    assert not np.isin(report.weights[:, 0], before.weights[:, 0]).any()
-    assert report.summary.champion_generation in (
-        before.summary.champion_generation,
-        report.summary.generation,
-    )
+def test_the_average_dino_is_the_usual_contender_once_brains_are_alike(champion):
+    trainer = Trainer(Settings(seed=1, population=40, frames=300, drills=20), champion)
+    reports = [trainer.step() for _ in range(10)]
+    assert [report.average for report in reports] == [None] + [39] * 9
+    assert sum(report.contender == 39 for report in reports) >= 5
+    plain = Trainer(Settings(seed=1, population=40, frames=300, drills=20, averaging=0))
+    assert all((r := plain.step()).contender == r.fitness.argmax() for _ in range(3))
 
 
 def test_a_lucky_course_with_no_birds_crowns_nobody():
@@ -135,10 +167,20 @@ def test_a_flawless_winner_replaces_the_champion_only_by_doing_better_on_fresh_c
 def test_scaled_genes_are_a_network_on_scaled_inputs():
     settings, rng = Settings(sensors=("distance", "recent_jumps")), np.random.default_rng(0)
     genes = rng.normal(size=settings.spec.parameter_count)
-    weights, inputs = Encoding(settings, None, rng).weights(genes), rng.random((9, 2))
+    weights, inputs = Encoding(settings).weights(genes), rng.random((9, 2))
     network = settings.spec.network()
     expected = network.set_weights(genes).predict((inputs - [0.45, 0]) * [6, 1])
     assert network.set_weights(weights).predict(inputs) == pytest.approx(expected, abs=1e-3)
+
+
+@pytest.mark.parametrize("strategy", ["genetic", "neat"])
+def test_weights_turn_back_into_their_genes(strategy):
+    settings = Settings(strategy=strategy, population=5)
+    encoding = Encoding(settings)
+    genes = encoding.first_population(settings, None, np.random.default_rng(0))
+    weights = settings.spec.checked(encoding.weights(genes))
+    assert not np.allclose(weights, genes)
+    assert encoding.genes(weights) == pytest.approx(genes, abs=1e-4)
 
 
 def test_a_drill_s_margin_is_how_far_the_obstacle_could_shift():
@@ -158,20 +200,24 @@ def test_a_drill_s_margin_is_how_far_the_obstacle_could_shift():
     assert crashes(margin) or crashes(-margin)
 
 
-def test_room_to_spare_and_little_ducking_earn_more():
-    dinos = np.zeros((4, 1), DINO)
-    dinos["frames"], dinos["margin"] = [[240], [240], [240], [239]], [[30], [1], [30], [30]]
-    dinos["frames_ducked"][2] = 120
+def test_room_to_spare_and_little_effort_earn_more():
+    dinos = np.zeros((6, 1), DINO)
+    dinos["frames"], dinos["margin"] = 240, 30
+    for member, (name, value) in enumerate(
+        [
+            ("jumps", 1),
+            ("frames_ducked", 120),
+            ("frames_airborne", 180),
+            ("margin", 0),
+            ("frames", 239),
+        ],
+        1,
+    ):
+        dinos[name][member] = value
     drills = DrillResults(np.zeros(1, DRILL), None, np.array([240]), dinos)
-    safe, near, ducking, crashed = survival_points(dinos[:, 0], 240, drills).drills[:, 0]
-    assert 20 > safe > ducking > near > crashed == 0
-
-
-def test_a_default_run_ends_within_its_steps():
-    last = Trainer(Settings(seed=1, population=4, drills=0)).step().summary
-    late = msgspec.structs.replace(last, agent_steps=2_900_000_000)
-    assert [is_done(Settings(), [last]), is_done(Settings(), [late])] == [False, True]
-    assert not is_done(Settings(population=2000), [late])
+    safe, *others, crashed = survival_points(dinos[:, 0], 240, drills, False).drills[:, 0]
+    assert 20 > safe > max(others)
+    assert min(others) > crashed == 0
 
 
 @pytest.mark.parametrize(

@@ -126,7 +126,7 @@ def test_drills_add_up_to_the_fitness_that_selection_used(viewer, lab):
     act.enlarge(0)
     viewer.wait(20)
     assert session.act is act  # it waits for the reader
-    assert f"1-{source['member'] + 1}, the best of generation 1" in " ".join(viewer.look())
+    assert f"1-{source['member'] + 1}, of generation 1" in " ".join(viewer.look())
 
 
 def test_a_picked_dino_leads_to_its_child_and_that_into_the_next_run(viewer, lab):

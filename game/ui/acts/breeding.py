@@ -6,6 +6,7 @@ import numpy as np
 from pygame import FRect
 
 from game.policies.interface import Policy
+from game.training.stages import Origin
 from game.ui import theme
 from game.ui.acts import podium
 from game.ui.acts.act import LOWER_HEIGHT, Act, View, neighbour, pausing
@@ -55,6 +56,8 @@ class BreedingAct(Act):
     @property
     def caption(self) -> str:
         report, birth = self.brood.new.report, self.birth
+        if report.origin is Origin.CHAMPION:
+            return "The new generation are copies of the champion, with small random changes."
         if not birth.sources:
             return "The new generation has no parents: every brain is drawn afresh, at random."
         if self.progress >= EXPLAINED or not self.is_full or self.heir is not None:
@@ -135,8 +138,9 @@ class BreedingAct(Act):
         """The one that will do best, of the followed dino's children if it has any."""
         new = self.brood.new
         is_others = new.report.parents != self.followed
+        is_no_child = self.brood.is_copy | (np.arange(new.size) == new.report.average)
         is_unmixed = (new.report.mates < 0) | (new.report.mates == new.report.parents)
-        return int(np.lexsort((-new.report.fitness, is_unmixed, is_others, self.brood.is_copy))[0])
+        return int(np.lexsort((-new.report.fitness, is_unmixed, is_others, is_no_child))[0])
 
     def _nest(self, canvas: Canvas, rect: FRect, head: int, feet: Point) -> dict[int, Point]:
         """Places for as many of a parent's children as fit."""
@@ -212,6 +216,11 @@ class BreedingAct(Act):
         name, parent = self.brood.new.cast.name(self.child), birth.sources[0][0]
         if self.brood.is_copy[self.child]:
             return f"Dino {name} lives on unchanged, so that what has been learnt cannot be lost."
+        if self.child == self.brood.new.report.average:
+            return (
+                f"Dino {name} is the average of many parents. Their luck cancels out in it, so it "
+                "often does better on fresh courses than the fittest."
+            )
         kin = " and ".join(who for who, _ in birth.sources)
         changes = [f"{birth.count(Change.MUTATED):,} of its {len(birth.links):,} links mutated"]
         if mixed := birth.count(Change.FROM_MATE):

@@ -24,7 +24,7 @@ STAGE_SHAPE = 1.8  # width over height
 
 class DrillsAct(Act):
     title = "Drills"
-    purpose = "Every dino takes the same four-second tests, so that rare dangers count too."
+    purpose = "Every dino takes the same short tests, so that rare dangers count too."
     seconds = (9.0, 3.2)
 
     def __init__(self, generation: Generation, tempo: Tempo, picked: int | None = None) -> None:
@@ -41,7 +41,7 @@ class DrillsAct(Act):
 
     @property
     def share(self) -> float:
-        """Of the drills' four seconds."""
+        """Of the drills' time."""
         return min(max((self.progress - BEGINS) / (PLAYED - BEGINS), 0), 1)
 
     @property
@@ -62,7 +62,7 @@ class DrillsAct(Act):
                 if crashes
                 else "One course can be luck, so drills try each brain in other situations."
             )
-            return f"Every dino now takes {counted(count, 'drill')}, tests of four seconds. {why}"
+            return f"Every dino now takes {counted(count, 'drill')}, tests of a few seconds. {why}"
         own = report.settings.fitness and measure(report.settings)
         run, drills = report.points.run[member], report.points.drills[member].sum()
         return (

@@ -4,6 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 from pygame import FRect
 
+from game.training.stages import NEW_STARTS, Origin
 from game.ui.acts.act import LOWER_HEIGHT, Act, View, neighbour
 from game.ui.canvas import Canvas, columns, take_bottom
 from game.ui.herd_stage import HerdStage
@@ -89,8 +90,8 @@ class RunAct(Act):
         if fallen.any():
             return f"A dino that crashes is out. {commonest_death(report.runs[fallen])}"
         dinos = counted(generation.size, "dino")
-        if report.started_over:
-            return f"Evolution was stuck, so {dinos} start over with random brains."
+        if report.origin is not Origin.PARENTS:
+            return NEW_STARTS[report.origin]
         if generation.number > 1:
             return f"Generation {generation.number}: {dinos}, bred from the last, try a new course."
         return (

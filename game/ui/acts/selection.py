@@ -4,6 +4,7 @@ from functools import partial
 
 from pygame import FRect
 
+from game.training.stages import NEW_STARTS, Origin
 from game.ui import theme
 from game.ui.acts import podium
 from game.ui.acts.act import LOWER_HEIGHT, Act, View, pausing
@@ -54,8 +55,8 @@ class SelectionAct(Act):
             return self._crowning.sentence
         if self.progress < STEPPING_OUT[0] and self.is_full:
             return f"All {size:,} line up by fitness, with the fittest on the left."
-        if brood.new.report.started_over:
-            return "No better champion has come for long, so nobody is chosen: all start over."
+        if brood.new.report.origin is not Origin.PARENTS:
+            return NEW_STARTS[brood.new.report.origin]
         if not brood.has_parents:
             if len(brood.chosen) == 1:
                 return "The fittest brain becomes the centre, around which all the next are drawn."

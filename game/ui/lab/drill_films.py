@@ -60,11 +60,9 @@ class DrillFilms:
 def origin(generation: Generation, drill: int) -> str:
     source = int(generation.report.drills.drills["generation"][drill])
     if not source:
-        return "Four seconds cut from a random course."
-    who = f"the best of generation {source}"
-    if source in generation.contenders:
-        who = f"{generation.contenders[source]}, {who},"
-    return f"This is where {who} crashed on a fresh course."
+        return "A moment cut from a random course."
+    name = generation.contenders.get(source, "a dino")
+    return f"This is where {name}, of generation {source}, crashed on a fresh course."
 
 
 def most_telling(generation: Generation, member: int) -> int:

@@ -6,7 +6,7 @@ from typing import Any, Final, Literal, TypeAlias
 from game.training.reports import Summary
 from game.training.run import Run
 from game.training.settings import Settings
-from game.training.trainer import is_done
+from game.training.stages import is_done
 from game.ui.acts.act import Act
 from game.ui.acts.breeding import BreedingAct
 from game.ui.acts.drills import DrillsAct

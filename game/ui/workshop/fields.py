@@ -228,7 +228,7 @@ FIELDS = {
         Field(
             "drills",
             "Drills",
-            "Four-second tests that every dino takes, cut from where earlier brains crashed.",
+            "Short tests that every dino takes, cut from where earlier brains crashed.",
             _numbers("drills", 0, 10, 40, 100),
             "or a number",
             _number,

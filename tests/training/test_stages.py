@@ -1,0 +1,67 @@
+import msgspec
+import numpy as np
+import pytest
+
+from game.training import stages
+from game.training.settings import Settings
+from game.training.stages import Origin, Stage
+from game.training.trainer import Trainer
+
+
+@pytest.fixture(scope="module")
+def history():
+    """Makes one of so many generations, which all have the given facts."""
+    first = Trainer(Settings(seed=1, population=4, drills=0)).step().summary
+
+    def of(generations, **facts):
+        rows = range(1, generations + 1)
+        return [msgspec.structs.replace(first, generation=row, **facts) for row in rows]
+
+    return of
+
+
+def test_a_hopeless_run_starts_over_and_then_returns_to_its_champion():
+    trainer = Trainer(Settings(seed=2, population=4, sigma=0, averaging=0, drills=0, restart=3))
+    reports = [trainer.step() for _ in range(18)]
+    champion = trainer.best()
+    assert champion.origin["generation"] <= 15
+    reports += [trainer.step() for _ in range(6)]
+    starts = {r.summary.generation: r.origin for r in reports if r.origin is not Origin.PARENTS}
+    assert starts == dict.fromkeys([4, 7, 10, 13, 16], Origin.NOWHERE) | {19: Origin.CHAMPION}
+    assert not np.isin(reports[3].weights[:, 0], reports[2].weights[:, 0]).any()
+    assert reports[18].weights == pytest.approx(np.tile(champion.weights, (4, 1)), abs=1e-4)
+
+
+@pytest.mark.parametrize(
+    ("generations", "survived", "stage"),
+    [
+        (79, 0, Stage.FIRST),
+        (80, 95, Stage.SEARCH),
+        (480, 0, Stage.REFINING),
+        (10, 96, Stage.REFINING),
+        (80, 96, Stage.REFINING),
+    ],
+)
+def test_a_run_refines_once_it_is_promising_or_has_searched(history, generations, survived, stage):
+    so_far = history(generations, champion_courses=100, champion_survived=survived)
+    assert stages.next_stage(Settings(), so_far) is stage
+    assert (stages.next_origin(Settings(), so_far) is Origin.NOWHERE) == (stage is Stage.SEARCH)
+
+
+@pytest.mark.parametrize("settings", [Settings(restart=0), Settings(fitness="jumps")])
+def test_some_runs_keep_their_settings_throughout(history, settings):
+    for so_far in (history(80), history(480), history(5, champion_survived=32)):
+        assert stages.next_stage(settings, so_far).adjust(settings) == settings
+        assert stages.next_origin(settings, so_far) is Origin.PARENTS
+
+
+def test_a_default_run_ends_within_its_steps(history):
+    late = history(1, agent_steps=2_900_000_000)
+    assert [stages.is_done(Settings(), each) for each in (history(1), late)] == [False, True]
+    assert not stages.is_done(Settings(population=2000), late)
+
+
+def test_a_search_does_not_use_up_the_patience(history):
+    assert stages.is_done(Settings(restart=0), history(501))
+    assert not stages.is_done(Settings(), history(979))
+    assert stages.is_done(Settings(), history(980))
