@@ -1,17 +1,19 @@
 """Hard games
 
-`dino train --challenge NAME` with no other flag but the seed. Each champion then plays 10,000
-unseen courses of 20,000 frames on mixed screens. `python benchmarks/challenges.py 10` uses ten
-seeds, and takes about half an hour.
+`dino train --challenge NAME` with no other flag, on ten seeds that played no part in tuning. Each
+champion then plays 10,000 unseen courses of 20,000 frames on mixed screens. Nothing here is timed.
 """
 
 import sys
+import tempfile
+from pathlib import Path
 
 import numpy as np
 from common import row
 
 import game
 
+SEEDS = range(95_001, 95_011)
 TARGETS = {
     "human": (0.997, 0.98),
     "fog": (0.997, 0.98),
@@ -20,21 +22,27 @@ TARGETS = {
 }
 
 
-def survival(policy):
-    return game.report(policy, 10_000, seed=1, hz="mixed")["survival"]
+def train(folder, name, seed):
+    """The champion's survival, whether it mastered the game, and the run's steps."""
+    run = game.train(challenge=name, seed=seed, progress=False)
+    survival = game.report(run.best, 10_000, seed=1, hz="mixed")["survival"]
+    run.best.save(Path(folder, f"{name}-{survival:.4f}-{seed}.json"))
+    return survival, run.mastered, run.history[-1]["agent_steps"]
 
 
-def main(seeds):
+def main(folder):
+    longest = 0
     for name, (median, least) in TARGETS.items():
-        runs = [game.train(challenge=name, seed=seed, progress=False) for seed in seeds]
-        shares = [survival(run.best) for run in runs]
-        steps = max(run.history[-1]["agent_steps"] for run in runs) / 1e6
+        shares, mastered, steps = zip(*(train(folder, name, seed) for seed in SEEDS), strict=True)
         result = (
-            f"median {np.median(shares):.2%}, least {min(shares):.2%}; at most {steps:,.0f} M steps"
+            f"median {np.median(shares):.2%}, least {min(shares):.2%}; {sum(mastered)} mastered"
         )
         met = np.median(shares) >= median and min(shares) >= least
-        row(f"`{name}`, seeds 1 to {len(runs)}", result, f"{median:.1%}, {least:.0%}", met)
+        row(f"`{name}`", result, f"{median:.1%}, {least:.0%}", met)
+        longest = max(longest, *steps)
+    row("The longest run", f"{longest / 1e6:,.0f} M steps", "3,000 M", longest <= 3e9)
 
 
 if __name__ == "__main__":
-    main(range(1, 1 + int(sys.argv[1]) if sys.argv[1:] else 4))
+    with tempfile.TemporaryDirectory() as scratch:
+        main(sys.argv[1] if sys.argv[1:] else scratch)  # name a folder to keep the champions

@@ -18,6 +18,8 @@ PARTS = (
     "peers",
     "neat_peer",
     "graphs",
+    "challenges",
+    "records",
     "scale",
     "window",
     "tournament",
