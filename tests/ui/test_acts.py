@@ -9,7 +9,7 @@ from game.ui.acts.run import RunAct
 from game.ui.acts.selection import SelectionAct
 from game.ui.lab.brood import Brood, Change
 from game.ui.lab.generation import Chronicler
-from game.ui.lab.milestones import CACTUS, DUCK, FINISH, MIDDLE_BIRD, PAST_BIRD
+from game.ui.lab.milestones import CACTUS, DUCK, FINISH, MIDDLE_BIRD, PAST_BIRD, TURNS
 from game.ui.lab.playback import Herd
 from game.ui.scenes.replay import Replay
 from game.ui.words import ordinal, points
@@ -150,14 +150,47 @@ def test_a_picked_dino_leads_to_its_child_and_that_into_the_next_run(viewer, lab
 def test_a_birth_names_exactly_the_links_that_changed(generations, values):
     brood = Brood(*generations(3, **values)[1:])
     old, new = brood.old.report, brood.new.report
-    for child in (0, 21, 39):
+    for child in (0, 21, 38):
         own, parent = new.policy(child).wiring, old.policy(new.parents[child]).wiring
         mate = old.policy(new.mates[child]).wiring if new.mates[child] >= 0 else parent
         kinds = np.array([kind for kind, _ in brood.birth(child).links])
         is_kept = own.weights == parent.weights
         assert ((kinds == Change.KEPT) == is_kept).all()
         assert ((kinds == Change.MUTATED) == (~is_kept & (own.weights != mate.weights))).all()
-    assert set(brood.chosen) == {*new.parents, *new.mates} - {-1}
+    bred = slice(new.average)
+    assert set(brood.chosen) == {*new.parents[bred], *new.mates[bred]} - {-1}
+
+
+@pytest.mark.parametrize("strategy", ["genetic", "neat"])
+def test_the_average_dino_is_no_ones_child(generations, strategy):
+    brood = Brood(*generations(3, strategy=strategy, crossover="none")[1:])
+    report, cast = brood.new.report, brood.new.cast
+    assert {kind for kind, _ in brood.birth(report.average).links} == {Change.AVERAGED}
+    assert cast.ancestors(report.average) == []
+    assert "an average of parents" in cast.subject(report.average)
+    mates = report.mates[brood.is_child & (report.mates != report.parents)]
+    assert brood.children.sum() == 40 - brood.is_copy.sum() - 1 + (mates >= 0).sum()
+
+
+def test_the_average_dino_is_marked_and_can_be_examined(viewer, lab):
+    session = lab(**SMALL).session
+    breeding = show(viewer, BreedingAct)
+    breeding.pick(breeding.brood.new.report.average)
+    assert "no one's child" in breeding.caption
+    assert {"average 2-40", "136 averaged"} <= {*viewer.look()}
+    viewer.until(lambda: session.generation == 2, tick=0.1)
+    show(viewer, SelectionAct)
+    assert {"the average dino", "It was born as the average of many parents."} <= {*viewer.look()}
+
+
+def test_new_starts_are_milestones_and_the_champions_copies_are_compared_with_it(generations):
+    made = generations(7, sigma=0, averaging=0, restart=1)
+    turns = [m.title for each in made for m in each.milestones if m.title in TURNS.values()]
+    assert turns == ["Started over"] * 5 + ["Back to the champion"]
+    birth = Brood(*made[-2:]).birth(5)
+    champion = [m.champion for each in made[:-1] for m in each.milestones if m.champion][-1]
+    assert birth.sources[0][1].weights == pytest.approx(champion.weights, abs=1e-4)
+    assert birth.count(Change.KEPT) == len(birth.links)
 
 
 def test_a_graph_shows_what_it_grew(generations):

@@ -25,6 +25,7 @@ HINT = (
 )
 CELL = (22, 27)  # the room for one child
 DOES = ("runs on", "jumps", "ducks")  # for each action
+AVERAGE_WIDTH = 66  # of the place where the average dino stands
 NOBODY = -1  # the parent of children who have none
 
 
@@ -56,12 +57,14 @@ class BreedingAct(Act):
     @property
     def caption(self) -> str:
         report, birth = self.brood.new.report, self.birth
-        if report.origin is Origin.CHAMPION:
-            return "The new generation are copies of the champion, with small random changes."
         if not birth.sources:
-            return "The new generation has no parents: every brain is drawn afresh, at random."
+            return "The new generation has no parents: it is drawn afresh, as the first one was."
         if self.progress >= EXPLAINED or not self.is_full or self.heir is not None:
             return self._describe(birth)
+        if report.origin is Origin.CHAMPION:
+            return "Every dino of the new generation starts as a copy of the champion."
+        if not (report.settings.sigma and report.settings.rate):
+            return "Mutation is off, so a child has only the weights that it inherits."
         if report.centre is not None:
             return "Every child is the central brain with random changes to all of its weights."
         if report.mates.max() >= 0:
@@ -76,6 +79,7 @@ class BreedingAct(Act):
 
     def pick_next(self, direction: int) -> None:
         order = [child for litter in self._litters.values() for child in litter]
+        order += [average] if (average := self.brood.new.report.average) else []
         self.pick(neighbour(order, self.child, direction))
 
     def brain(self) -> tuple[str, Policy]:
@@ -91,18 +95,23 @@ class BreedingAct(Act):
         draw_changed_maps(canvas, right, self.birth, new.cast.name(self.child))
 
         couple = [int(rows[self.child]) for rows in (new.report.parents, new.report.mates)]
+        couple = [] if self.birth.is_average else couple
         heads = podium.on_show(self.brood.chosen, couple) if self.brood.has_parents else [NOBODY]
         title, count = (
             f"Parents, and their children: generation {new.number}",
             len(self.brood.chosen),
         )
-        if self.brood.has_parents and len(heads) < count:
+        if not self.birth.sources:
+            title = f"New brains: generation {new.number}"
+        elif self.brood.has_parents and len(heads) < count:
             title = f"{len(heads)} of the {count:,} parents, and their children"
         is_mixed = new.report.mates.max() >= 0
         body = canvas.panel(
             top, title, "each under its first parent; " * bool(is_mixed) + "click any child"
         )
         canvas.hint(top, HINT)
+        if (average := new.report.average) is not None:
+            body, aside = columns(body, [body.width - AVERAGE_WIDTH, AVERAGE_WIDTH], 4)
         feet, spots = podium.places(body, heads), dict[int, Point]()
         for head in heads:
             nest = FRect(0, body.top + podium.FEET + 18, body.width / len(heads), 0)
@@ -118,7 +127,11 @@ class BreedingAct(Act):
             if born and child != self.child:
                 start = feet[int(new.report.parents[child])]
                 self._draw_child(canvas, child, podium.between(start, spot, born), view)
-        if self.progress >= FANNING[1] or self.heir is not None:
+        if self.progress < FANNING[1] and self.heir is None:
+            return
+        if average is not None:
+            self._draw_average(canvas, aside, average, [*feet.values()], view)
+        if couple:
             self._draw_descent(
                 canvas, spots[self.child], [feet[one] for one in couple[: len(self.birth.sources)]]
             )
@@ -130,7 +143,8 @@ class BreedingAct(Act):
         heads = self.brood.chosen if self.brood.has_parents else [NOBODY]
         litters: dict[int, list[int]] = {head: [] for head in heads}
         for child, parent in enumerate(self.brood.new.report.parents.tolist()):
-            litters[parent].append(child)
+            if child != self.brood.new.report.average:
+                litters[parent].append(child)
         return litters
 
     @cached_property
@@ -138,9 +152,10 @@ class BreedingAct(Act):
         """The one that will do best, of the followed dino's children if it has any."""
         new = self.brood.new
         is_others = new.report.parents != self.followed
-        is_no_child = self.brood.is_copy | (np.arange(new.size) == new.report.average)
         is_unmixed = (new.report.mates < 0) | (new.report.mates == new.report.parents)
-        return int(np.lexsort((-new.report.fitness, is_unmixed, is_others, is_no_child))[0])
+        return int(
+            np.lexsort((-new.report.fitness, is_unmixed, is_others, ~self.brood.is_child))[0]
+        )
 
     def _nest(self, canvas: Canvas, rect: FRect, head: int, feet: Point) -> dict[int, Point]:
         """Places for as many of a parent's children as fit."""
@@ -160,7 +175,8 @@ class BreedingAct(Act):
             canvas.polygon([*fan, (feet[0] + half, bottom), (feet[0] - half, bottom)], colour)
             if room < len(litter):
                 more = f"+{len(litter) - room:,}"
-                canvas.text(more, (rect.centerx, bottom + 8), 13, theme.MUTED, "center")
+                size = min(13, 13 * (rect.width - 1) // canvas.width_of(more, 13))
+                canvas.text(more, (rect.centerx, bottom + 8), size, theme.MUTED, "center")
         return {
             child: (
                 rect.centerx + (number % across - (across - 1) / 2) * CELL[0],
@@ -175,7 +191,8 @@ class BreedingAct(Act):
         if head == NOBODY:
             if self.birth.sources:
                 place = put_sprite(canvas, "jump", theme.MUTED, feet, 1.9)
-                canvas.text("the centre", (place.right + 8, place.centery), colour=theme.MUTED)
+                name = self.birth.sources[0][0]
+                canvas.text(name, (place.right + 8, place.centery), colour=theme.MUTED)
             return
         if is_parent:
             plate = FRect(0, 0, 24 * size, 27 * size).move_to(midbottom=(feet[0], feet[1] + 3))
@@ -183,6 +200,17 @@ class BreedingAct(Act):
         place = put_sprite(canvas, "jump", self.generation.cast.colour(head), feet, size)
         children = counted(int(self.brood.children[head]), "child", "children")
         canvas.hint(place, f"{self.generation.cast.name(head)} has {children}.")
+
+    def _draw_average(
+        self, canvas: Canvas, rect: FRect, average: int, parents: list[Point], view: View
+    ) -> None:
+        """It stands apart, for it comes from all the parents."""
+        spot = rect.centerx, rect.top + podium.FEET + 18 + CELL[1]
+        if self.birth.is_average:
+            self._draw_descent(canvas, spot, parents)
+        self._draw_child(canvas, average, spot, view)
+        for line, word in enumerate(("average", "dino")):
+            canvas.text(word, (spot[0], spot[1] + 14 + 16 * line), 13, theme.MUTED, "center")
 
     def _name_parents(self, canvas: Canvas, body: FRect, feet: dict[int, Point]) -> None:
         free = body.left
@@ -216,10 +244,10 @@ class BreedingAct(Act):
         name, parent = self.brood.new.cast.name(self.child), birth.sources[0][0]
         if self.brood.is_copy[self.child]:
             return f"Dino {name} lives on unchanged, so that what has been learnt cannot be lost."
-        if self.child == self.brood.new.report.average:
+        if birth.is_average:
             return (
-                f"Dino {name} is the average of many parents. Their luck cancels out in it, so it "
-                "often does better on fresh courses than the fittest."
+                f"Dino {name} is no one's child, but the average of many parents. Their luck "
+                "cancels out in it, so once they are alike it often beats the fittest."
             )
         kin = " and ".join(who for who, _ in birth.sources)
         changes = [f"{birth.count(Change.MUTATED):,} of its {len(birth.links):,} links mutated"]

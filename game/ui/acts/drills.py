@@ -6,6 +6,7 @@ from functools import partial
 import numpy as np
 from pygame import FRect
 
+from game.training.drills import DRILL_MS
 from game.ui import theme
 from game.ui.acts.act import LOWER_HEIGHT, Act, View
 from game.ui.canvas import RADIUS, Canvas, columns, take_bottom
@@ -17,7 +18,7 @@ from game.ui.panels.tally import draw_tally, measure
 from game.ui.words import counted, points
 
 BEGINS, PLAYED, ADDED = 0.06, 0.52, 0.66  # shares of the act
-DRILL_SECONDS, ENLARGED_LOOP = 4, 1.4
+DRILL_SECONDS, ENLARGED_LOOP = DRILL_MS / 1000, 1.4
 FILMS_A_PICTURE = 3
 STAGE_SHAPE = 1.8  # width over height
 
@@ -55,9 +56,9 @@ class DrillsAct(Act):
         if self.share < 1 or self.enlarged is not None:
             crashes = int((self._drills.drills["generation"] > 0).sum())
             if crashes and not self.is_full:
-                return f"In {crashes} of the {count} drills, they face what killed earlier winners."
+                return f"In {crashes} of the {count} drills, they face what killed earlier dinos."
             why = (
-                f"Of these, {crashes} replay the crashes of earlier winners, so that their "
+                f"Of these, {crashes} replay the crashes of earlier dinos, so that their "
                 "mistakes get bred out."
                 if crashes
                 else "One course can be luck, so drills try each brain in other situations."

@@ -65,7 +65,7 @@ class SelectionAct(Act):
         settings = brood.new.report.settings
         rule = RULES.get(settings.strategy, RULES[settings.selection])
         also = f"; {elites:,} also live{'s' * (elites == 1)} on unchanged" * bool(elites)
-        rest = f" The other {size - len(brood.chosen):,} leave nothing behind."
+        rest = f" The other {size - len(brood.chosen):,} die out."
         outcome = f"Here {parents:,} will have children{also}."
         if not self.is_full:
             return f"{outcome}{rest * (size > len(brood.chosen))}"
@@ -89,6 +89,7 @@ class SelectionAct(Act):
         line_up.draw(lined_up, {*brood.chosen}, out, shown if out else ())
         if lined_up >= 1:
             line_up.mark(self.followed)
+            line_up.mark_average()
             line_up.offer(partial(pausing, view, self.pick))
         if out >= 1:
             self._draw_bracket(canvas, line_up, stage, shown)
@@ -170,6 +171,9 @@ class SelectionAct(Act):
             names = ", ".join(f"{one} ({points(fitness)})" for one, fitness in line[:3])
             place = body.move_to(top=told.bottom + 8)
             canvas.paragraph(f"Ancestors, with fitness: {names}", place, 14, theme.MUTED)
+        elif generation.cast.is_average(member) and not canvas.large:
+            place = body.move_to(top=told.bottom + 8)
+            canvas.paragraph("It was born as the average of many parents.", place, 14, theme.MUTED)
 
     def _fate(self, member: int) -> str:
         generation, brood = self.generation, self.brood
@@ -179,7 +183,7 @@ class SelectionAct(Act):
             f"of {generation.size:,}"
         )
         if member not in brood.chosen:
-            return f"{standing}, and its brain is not passed on."
+            return f"{standing}, and has no children."
         if not brood.has_parents:
             return f"{standing}, so the next generation is drawn around a brain more like its own."
         children = counted(int(brood.children[member]), "child", "children")

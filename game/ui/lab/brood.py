@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from game.policies.interface import Policy, Wiring
+from game.training.stages import Origin
 from game.ui.lab.generation import Generation
 
 
@@ -16,6 +17,7 @@ class Change(Enum):
     MUTATED = "mutated"
     FROM_MATE = "from mate"
     NEW = "new"
+    AVERAGED = "averaged"
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,19 +36,24 @@ class Brood:
         return np.asarray(self.new.cast.lines["born"][:, 0] < self.new.number)
 
     @cached_property
+    def is_child(self) -> NDArray[np.bool_]:
+        """Neither a copy nor the average dino."""
+        return np.asarray(~self.is_copy & (np.arange(self.new.size) != self.new.report.average))
+
+    @cached_property
     def lives_on(self) -> NDArray[np.bool_]:
         return np.isin(np.arange(self.old.size), self.new.report.parents[self.is_copy])
 
     @cached_property
     def children(self) -> NDArray[np.intp]:
         """How many each of the old generation has, as parent or as mate."""
-        parents, mates = (rows[~self.is_copy] for rows in self._couples)
+        parents, mates = (rows[self.is_child] for rows in self._couples)
         rows = np.concatenate([parents, mates[mates != parents]])
         return np.bincount(rows[rows >= 0], minlength=self.old.size)
 
     @cached_property
     def chosen(self) -> list[int]:
-        """Those of the old generation who leave anything to the new, the fittest first."""
+        """Those of the old generation who have children or live on, the fittest first."""
         order = self.old.order
         if self.new.report.centre is None:
             return list(order[(self.lives_on | (self.children > 0))[order]].tolist())
@@ -58,6 +65,11 @@ class Brood:
         policy, (parent, mate) = new.policy(child), (int(rows[child]) for rows in self._couples)
         if new.centre is not None:
             return Birth(policy, [("the centre", new.settings.policy(new.centre, old.number))])
+        if new.origin is Origin.CHAMPION:  # the first of its copies is unchanged
+            return Birth(policy, [("the champion", new.policy(0))])
+        if child == new.average:
+            fittest = int(old.order[0])
+            return Birth(policy, [(old.cast.name(fittest), old.report.policy(fittest))], True)
         rows = [row for row in dict.fromkeys((parent, mate)) if row >= 0]
         return Birth(policy, [(old.cast.name(row), old.report.policy(row)) for row in rows])
 
@@ -70,6 +82,7 @@ class Brood:
 class Birth:
     child: Policy
     sources: list[tuple[str, Policy]]  # by name: the parent or the centre, and then any mate
+    is_average: bool = False  # then its source is the fittest, and only there to compare with
 
     @cached_property
     def links(self) -> list[tuple[Change, float]]:
@@ -78,7 +91,9 @@ class Birth:
         changes = []
         for link, weight in _weights(self.child.wiring).items():
             gaps = [abs(weight - weights.get(link, np.inf)) for weights in inherited]
-            if min(gaps, default=np.inf) == np.inf:
+            if self.is_average:
+                changes.append((Change.AVERAGED, 0.0))
+            elif min(gaps, default=np.inf) == np.inf:
                 changes.append((Change.NEW, 0.0))
             elif min(gaps):
                 changes.append((Change.MUTATED, min(gaps)))

@@ -62,7 +62,8 @@ def origin(generation: Generation, drill: int) -> str:
     if not source:
         return "A moment cut from a random course."
     name = generation.contenders.get(source, "a dino")
-    return f"This is where {name}, of generation {source}, crashed on a fresh course."
+    kind = "practice" if generation.report.drills.drills["practice"][drill] else "fresh"
+    return f"This is where {name}, of generation {source}, crashed on a {kind} course."
 
 
 def most_telling(generation: Generation, member: int) -> int:

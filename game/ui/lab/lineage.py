@@ -11,7 +11,7 @@ from game.ui.theme import FAMILY_COLOURS, Colour, family_colour
 DEPTH = 5
 TAKEN_OVER = 0.7  # the share of the population at which a family branches
 MOST_BRANCHES = 4
-_INDIVIDUAL = np.dtype([("born", "i4"), ("number", "i4"), ("fitness", "f4")])
+_INDIVIDUAL = np.dtype([("born", "i4"), ("number", "i4"), ("fitness", "f4"), ("average", "?")])
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,6 +32,14 @@ class Cast:
 
     def name(self, member: int) -> str:
         return _name(self.lines[member, 0])
+
+    def is_average(self, member: int) -> bool:
+        """Whether it was born as the average of the parents, and so is no one's child."""
+        return bool(self.lines["average"][member, 0])
+
+    def subject(self, member: int) -> str:
+        """Its name at the start of a sentence."""
+        return f"Dino {self.name(member)}{', an average of parents,' * self.is_average(member)}"
 
     def colour(self, member: int) -> Colour:
         return family_colour(self.colours[member])
@@ -65,6 +73,9 @@ class Lineage:
         if last:
             lines[:, 1:] = last[1].lines[parents, :-1]
             is_old = (report.weights == last[0].weights[parents]).all(axis=1)
+            if (average := report.average) is not None:  # its parent only gives it a family
+                is_old[average], lines["average"][average, 0] = False, True
+                lines[average, 1:] = 0
             lines[is_old] = last[1].lines[parents[is_old]]
         lines["fitness"][:, 0] = report.fitness
 

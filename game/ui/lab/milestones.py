@@ -1,4 +1,4 @@
-"""What a generation did that none had done before. All of it is measured from its report."""
+"""What a generation did that none had done before, and new starts. All is from its report."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -10,6 +10,7 @@ from game.engine.batches import run_batch
 from game.engine.rollout import roll_out
 from game.policies.interface import Policy
 from game.training.reports import Progress, Report
+from game.training.stages import NEW_STARTS, Origin
 from game.ui.lab.lineage import Cast
 from game.ui.words import counted, obstacle
 from game.world.dino import new_dinos
@@ -21,6 +22,7 @@ CACTUS, PAST_BIRD, DUCK, FINISH = FIRSTS = (
     "First to duck under a bird",
     "First to finish the course",
 )
+TURNS = {Origin.NOWHERE: "Started over", Origin.CHAMPION: "Back to the champion"}
 MIDDLE_BIRD = 7  # the one shape that ducking, and not running, gets under
 LONGEST_SEARCH = 20_000  # frames
 
@@ -51,6 +53,8 @@ class Milestones:
 
     def of(self, report: Report, cast: Cast) -> list[Milestone]:
         generation, found = report.summary.generation, []
+        if (origin := report.origin) in TURNS:
+            found.append(Milestone(generation, report.contender, TURNS[origin], NEW_STARTS[origin]))
         for title, member, frame in self._feats(report) if self._open else ():
             if title in self._open:
                 self._open.remove(title)
@@ -83,7 +87,7 @@ class Milestones:
 
     def _crowning(self, report: Report, cast: Cast) -> Milestone:
         member, summary = report.contender, report.summary
-        name, title, fixed, gain = cast.name(member), "First champion", None, ""
+        title, fixed, gain = "First champion", None, ""
         if old := self._champion:
             drills, title = report.drills, "New champion"
             tried = run_batch(old.spec, old.weights[None], drills.courses, drills.lengths, 1)[0]
@@ -95,7 +99,7 @@ class Milestones:
                     f" It passes {counted(len(killers), 'drill')} in which the old one crashes"
                     f"{', most often' * (len(set(killers)) > 1)} into {obstacle(fixed)}."
                 )
-        sentence = f"Dino {name} is the {'new' if old else 'first'} champion: it "
+        sentence = f"{cast.subject(member)} is the {'new' if old else 'first'} champion: it "
         claim = summary.champion_claim
         if not summary.champion_survived and summary.champion_fitness is None:
             claim = f"scores {summary.champion_score:,.0f} on average on fresh courses"

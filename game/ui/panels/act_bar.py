@@ -12,8 +12,8 @@ from game.ui.words import points
 
 BAR_HEIGHT, CAPTION_HEIGHT = 36, 50
 CHAMPION_HINT = (
-    "The fittest dino of each generation is tried on fresh courses, which no dino has seen. The "
-    "champion is the one that did best there. Mastery is 2,400 of them without a crash."
+    "Now and then the average dino, or the fittest, is tried on fresh courses, which no dino has "
+    "seen. The champion did best there. Mastery is 2,400 of them without a crash."
 )
 
 

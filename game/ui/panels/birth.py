@@ -24,14 +24,19 @@ COLOURS = {
     Change.FROM_MATE: theme.SKY,
     Change.MUTATED: theme.ORANGE,
     Change.NEW: theme.PASS,
+    Change.AVERAGED: theme.MUTED,
 }
 LINKS_HINT = (
     "The child's brain. A mutation nudges the weight of a link at random; the thicker the line, "
     "the larger the nudge. Most nudges do harm or nothing, and selection keeps the few that help."
 )
+AVERAGE_HINT = (
+    "Nothing mutates in the average dino. In each generation, every one of its weights moves part "
+    "of the way to the mean of that weight in the parents."
+)
 MAPS_HINT = (
     "What each brain would do, on the ground, with this obstacle at any distance (across) and at "
-    "any speed (up). White outlines show where the child decides differently. Of the nine "
+    "any speed (up). White outlines show where the new one decides otherwise. Of the nine "
     "obstacles, this is the one at which they differ most."
 )
 
@@ -67,7 +72,7 @@ def greatest_difference(birth: Birth) -> Difference:
 
 def _paint_links(canvas: Canvas, rect: FRect, birth: Birth, name: str) -> None:
     legend, body = take_bottom(canvas.panel(rect, f"The links of {name}'s brain"), 16, 4)
-    canvas.hint(rect, LINKS_HINT)
+    canvas.hint(rect, AVERAGE_HINT if birth.is_average else LINKS_HINT)
     words = {Change.KEPT: "from parent"} if len(birth.sources) > 1 else {}
     counts = {change: birth.count(change) for change in reversed(COLOURS)}
     canvas.legend(
@@ -116,10 +121,11 @@ def _paint_maps(canvas: Canvas, rect: FRect, birth: Birth, name: str) -> None:
     if has_memory:
         canvas.text("memory empty", legend.midright, colour=theme.MUTED, anchor="midright")
     roles = ("parent ", "mate ") if birth.sources and birth.sources[0][0][0].isdigit() else ("",)
+    roles, kind = (("fittest ",), "average") if birth.is_average else (roles, "child")
     brains = [
         (role + who, policy) for role, (who, policy) in zip(roles, birth.sources, strict=False)
     ]
-    brains.append((f"child {name}", birth.child))
+    brains.append((f"{kind} {name}", birth.child))
     area = FRect(
         body.left + maps.AXIS_WIDTH,
         body.top + 18,

@@ -14,6 +14,10 @@ from game.ui.words import ordinal, points, rounded
 
 MOST_DRAWN, DINO_PITCH = 200, 17
 HEAD_ROOM, AXIS_WIDTH, AXIS_HEIGHT = 26, 44, 20
+AVERAGE_HINT = (
+    "One dino's weights are the running average of the parents'. Unless it does poorly, it is the "
+    "one that may challenge the champion."
+)
 
 
 class LineUp:
@@ -89,6 +93,17 @@ class LineUp:
     def mark(self, member: int) -> None:
         x, y = self.spot(member)
         self._canvas.line([(x, y), (x, self._y(0))], theme.WHITE, 3)
+
+    def mark_average(self) -> None:
+        """A dot at the foot of its bar, and the key to that dot."""
+        canvas, plot, average = self._canvas, self.plot, self._generation.report.average
+        if average is not None:
+            place = plot.centerx, plot.bottom + 4
+            key = canvas.text("the average dino", place, colour=theme.MUTED, anchor="midtop")
+            canvas.hint(key, AVERAGE_HINT)
+            for dot in (self.spot(average)[0], plot.bottom - 7), (key.left - 10, key.centery):
+                canvas.circle(dot, 6, theme.BACKGROUND)
+                canvas.circle(dot, 4, theme.WHITE)
 
     def _y(self, fitness: float) -> float:
         share = (fitness - self._least) / (self._most - self._least or 1)

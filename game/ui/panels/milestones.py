@@ -16,7 +16,7 @@ def draw_milestones(
     canvas: Canvas, rect: FRect, milestones: Sequence[Milestone], replay: Callable[[int], object]
 ) -> None:
     body = canvas.panel(rect, "Learnt so far", "by generation")
-    canvas.hint(rect, "Milestones, measured as they happen: firsts, and each better champion.")
+    canvas.hint(rect, "Milestones, measured as they happen: firsts, champions and new starts.")
     if not milestones:
         canvas.text("Nothing yet", (body.left, body.top + 10), colour=theme.MUTED)
     room = int((body.height + 4) // ROW_HEIGHT)
@@ -39,12 +39,14 @@ def draw_milestones(
 
 
 def draw_mark(canvas: Canvas, centre: Point, milestone: Milestone) -> None:
-    """A diamond for a first, and a crown for a champion."""
+    """A diamond for a first, a crown for a champion, and a dot for a new start."""
     x, y = centre
     if milestone.frame is not None:
         canvas.polygon([(x - 5, y), (x, y - 6), (x + 5, y), (x, y + 6)], theme.PASS)
-    else:
+    elif milestone.champion:
         draw_crown(canvas, centre, 1)
+    else:
+        canvas.circle(centre, 4, theme.SKY)
 
 
 def draw_crown(canvas: Canvas, centre: Point, size: float) -> None:

@@ -26,6 +26,7 @@ RIVALS: dict[str, Values] = {
     "hidden": {"hidden": ()},
     "sensors": {"sensors": ("distance",)},
     "sigma": {"sigma": 0},
+    "averaging": {"averaging": 0},
     "drills": {"drills": 0},
     "strategy": {"strategy": "es", "recurrent": None},
     "challenge": {"challenge": "fog"},

@@ -226,6 +226,14 @@ FIELDS = {
             _number,
         ),
         Field(
+            "averaging",
+            "Averaging",
+            "How fast one dino follows the average of all parents. With 0 there is no such dino.",
+            _numbers("averaging", 0, 0.05, Settings.averaging, 1),
+            "or a number",
+            _number,
+        ),
+        Field(
             "drills",
             "Drills",
             "Short tests that every dino takes, cut from where earlier brains crashed.",
