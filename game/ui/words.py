@@ -34,3 +34,8 @@ def points(value: float) -> str:
     if abs(value) >= 1e6:
         return f"{value:.1e}"
     return f"{value:,.0f}" if abs(value) >= 1000 else f"{value:.1f}"
+
+
+def addition(part: float, total: float) -> tuple[str, str, str]:
+    """A part, the rest and their total in points, rounded so that the figures add up."""
+    return points(part), points(float(round(total, 1) - round(part, 1))), points(total)

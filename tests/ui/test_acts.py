@@ -12,7 +12,7 @@ from game.ui.lab.generation import Chronicler
 from game.ui.lab.milestones import CACTUS, DUCK, FINISH, MIDDLE_BIRD, PAST_BIRD, TURNS
 from game.ui.lab.playback import Herd
 from game.ui.scenes.replay import Replay
-from game.ui.words import ordinal, points
+from game.ui.words import addition, ordinal, points
 from game.world.shapes import BIRD, SHAPES, STANDING_Y
 
 SMALL = {"population": 40, "drills": 4, "frames": 600, "hz": "standard"}
@@ -126,7 +126,7 @@ def test_drills_add_up_to_the_fitness_that_selection_used(viewer, lab):
     act.enlarge(0)
     viewer.wait(20)
     assert session.act is act  # it waits for the reader
-    assert f"1-{source['member'] + 1}, of generation 1" in " ".join(viewer.look())
+    assert f"1-{source['member'] + 1} crashed in generation 1" in " ".join(viewer.look())
 
 
 def test_a_picked_dino_leads_to_its_child_and_that_into_the_next_run(viewer, lab):
@@ -258,6 +258,11 @@ def test_nothing_is_clipped_or_overlaps(viewer, lab, values):
         show(viewer, kind, 0.1 if kind is RunAct else 0.9)
         for viewer.shell.large in (False, True):
             viewer.check_layout(sizes=[(960, 600), (1920, 1080)])
+
+
+def test_points_add_up_as_they_are_written():
+    assert addition(1.02, 53.16) == ("1.0", "52.2", "53.2")
+    assert addition(0.498, 0.498) == ("0.5", "0.0", "0.5")
 
 
 def test_ordinals():

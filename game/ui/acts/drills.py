@@ -15,7 +15,7 @@ from game.ui.lab.generation import Generation
 from game.ui.lab.pacing import Tempo
 from game.ui.panels.drill_stage import DrillStage
 from game.ui.panels.tally import draw_tally, measure
-from game.ui.words import counted, points
+from game.ui.words import addition, counted, points
 
 BEGINS, PLAYED, ADDED = 0.06, 0.52, 0.66  # shares of the act
 DRILL_SECONDS, ENLARGED_LOOP = DRILL_MS / 1000, 1.4
@@ -65,11 +65,10 @@ class DrillsAct(Act):
             )
             return f"Every dino now takes {counted(count, 'drill')}, tests of a few seconds. {why}"
         own = report.settings.fitness and measure(report.settings)
-        run, drills = report.points.run[member], report.points.drills[member].sum()
+        run, drills, total = addition(report.points.run[member], report.fitness[member])
         return (
-            f"Dino {name} passes {self._drills.passed[member]} of {count}. Its {points(run)} "
-            f"points from the run and {points(drills)} from drills make a fitness of "
-            f"{points(run + drills)}"
+            f"Dino {name} passes {self._drills.passed[member]} of {count}. Its {run} "
+            f"points from the run and {drills} from drills make a fitness of {total}"
             f"{'' if self.generation.ranks[member] else ', the best of all'}. "
             f"{own or 'Fitness decides who has children.'}"
         )

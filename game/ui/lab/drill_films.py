@@ -63,7 +63,7 @@ def origin(generation: Generation, drill: int) -> str:
         return "A moment cut from a random course."
     name = generation.contenders.get(source, "a dino")
     kind = "practice" if generation.report.drills.drills["practice"][drill] else "fresh"
-    return f"This is where {name}, of generation {source}, crashed on a {kind} course."
+    return f"This is where {name} crashed in generation {source}, on a {kind} course."
 
 
 def most_telling(generation: Generation, member: int) -> int:

@@ -10,7 +10,7 @@ from game.training.settings import IN_PYTHON, Settings
 from game.ui import theme
 from game.ui.canvas import Canvas
 from game.ui.lab.generation import Generation
-from game.ui.words import ordinal, points
+from game.ui.words import addition, ordinal
 
 ROW_HEIGHT = 22
 _COLUMN_WIDTH = 58
@@ -87,8 +87,8 @@ def _paint(
             gain = theme.mix(theme.PASS, theme.BACKGROUND, part % 2 * 0.25) if part else theme.SKY
             colour = gain if steps[row, part + 1] > 0 else theme.FAIL
             canvas.box(FRect(start, y - 7, end - start, 14), colour)
-        for x, value in zip(xs, (run, total - run, total), strict=True):
-            canvas.text(points(value), (x, y), anchor="midright")
+        for x, figure in zip(xs, addition(run, total), strict=True):
+            canvas.text(figure, (x, y), anchor="midright")
 
 
 def _spread(size: int, room: int, own: int) -> list[int]:
