@@ -175,9 +175,10 @@ def test_the_average_dino_is_no_ones_child(generations, strategy):
 def test_the_average_dino_is_marked_and_can_be_examined(viewer, lab):
     session = lab(**SMALL).session
     breeding = show(viewer, BreedingAct)
-    breeding.pick(breeding.brood.new.report.average)
+    viewer.click_on("average")
     assert "no one's child" in breeding.caption
     assert {"average 2-40", "136 averaged"} <= {*viewer.look()}
+    viewer.press("space")
     viewer.until(lambda: session.generation == 2, tick=0.1)
     show(viewer, SelectionAct)
     assert {"the average dino", "It was born as the average of many parents."} <= {*viewer.look()}

@@ -210,7 +210,9 @@ class BreedingAct(Act):
             self._draw_descent(canvas, spot, parents)
         self._draw_child(canvas, average, spot, view)
         for line, word in enumerate(("average", "dino")):
-            canvas.text(word, (spot[0], spot[1] + 14 + 16 * line), 13, theme.MUTED, "center")
+            place = spot[0], spot[1] + 14 + 16 * line
+            label = canvas.text(word, place, 13, theme.MUTED, "center")
+            canvas.clickable(label, pausing(view, self.pick, average))
 
     def _name_parents(self, canvas: Canvas, body: FRect, feet: dict[int, Point]) -> None:
         free = body.left
