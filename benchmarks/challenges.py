@@ -13,7 +13,7 @@ from common import row
 
 import game
 
-SEEDS = range(95_001, 95_011)
+SEEDS = range(96_001, 96_011)
 TARGETS = {
     "human": (0.997, 0.98),
     "fog": (0.997, 0.98),

@@ -44,9 +44,7 @@ class DrillResults:
 
     @cached_property
     def passes(self) -> NDArray[np.bool_]:
-        """A fast fall can leave the dino stuck, and later stand it up under a bird. That kills too
-        rarely for selection to notice, so getting stuck at all fails a drill."""
-        return np.asarray((self.dinos["frames"] == self.lengths) & (self.dinos["stuck"] == 0))
+        return np.asarray(self.dinos["frames"] == self.lengths)
 
     @cached_property
     def passed(self) -> NDArray[np.int64]:

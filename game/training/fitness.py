@@ -1,7 +1,7 @@
 """Fitness: the points that a dino earns on its generation's course and in each drill."""
 
 from collections.abc import Callable
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -14,15 +14,15 @@ from game.training.drills import DrillResults
 from game.world.courses import Courses
 from game.world.lanes import Records
 
+if TYPE_CHECKING:
+    from game.training.stages import Stage
+
 FitnessFunction = Callable[[NDArray[np.void]], ArrayLike]
 
 COURSE_WORTH = 4  # the whole course counts as so many drills
 # Passing is rarely in doubt for a good brain, so the room that it had to spare tells more.
 NEAR_MISS_COST, NEAR_PIXELS = 0.2, 10
-# Without these, many runs settle on endless hopping, on jumping at birds that would pass overhead,
-# or on holding Down, which gets a dino stuck.
-FLYING_COST, JUMP_COST, DUCKING_COST = 0.2, 0.06, 0.2
-SEARCH_DUCKING_COST = 0.03  # a population that never ducks cannot come upon the fast fall
+FLYING_COST = 0.2  # without it, many runs settle on endless hopping
 
 
 class Points(NamedTuple):
@@ -34,14 +34,14 @@ class Points(NamedTuple):
         return np.asarray(self.run + self.drills.sum(axis=1))
 
 
-def survival_points(runs: Records, frames: int, drills: DrillResults, is_searching: bool) -> Points:
+def survival_points(runs: Records, frames: int, drills: DrillResults, stage: "Stage") -> Points:
     """Out of 100 in all: for the share of the course's `frames` survived, and the drills passed."""
     unit, passes, dinos = 100 / (COURSE_WORTH + len(drills.drills)), drills.passes, drills.dinos
     safety = 1 - NEAR_MISS_COST * np.exp(-dinos["margin"] / NEAR_PIXELS)
-    ducking_cost = SEARCH_DUCKING_COST if is_searching else DUCKING_COST
-    effort = ducking_cost * dinos["frames_ducked"] + FLYING_COST * dinos["frames_airborne"]
-    thrift = (1 - effort / drills.lengths) * (1 - JUMP_COST) ** dinos["jumps"]
-    earned = passes * safety * thrift * (worths(passes) if is_searching else 1)
+    safety *= 1 - stage.stuck_cost * (dinos["stuck"] > 0)
+    effort = stage.ducking_cost * dinos["frames_ducked"] + FLYING_COST * dinos["frames_airborne"]
+    thrift = (1 - effort / drills.lengths) * (1 - stage.jump_cost) ** dinos["jumps"]
+    earned = passes * safety * thrift * (worths(passes) if stage.is_bold else 1)
     return Points(unit * COURSE_WORTH * runs["frames"] / frames, unit * earned)
 
 

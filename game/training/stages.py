@@ -5,34 +5,41 @@ population has no promising champion searches: it starts over a few times, and b
 Then it refines its champion, in small steps.
 """
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from enum import Enum, auto
 
 from game.training.reports import Summary
 from game.training.settings import IN_PYTHON, MAX_SIGMA, MAX_SPREAD, Settings
 
 ATTEMPTS = 6  # populations, the first included
-PROMISING = 0.05  # the share of courses on which a champion may still crash
+# A champion is so called if it crashes on at most this share of courses.
+FAIR, GOOD, PROMISING = 0.5, 0.05, 0.01
 PATIENCE = 500  # generations without a better champion, after any search, before giving up
 OWN_PATIENCE = 40  # with a user's own fitness, which has no top, before the run is done
 MOST_STEPS = 2.9e9  # for the default population; the last generation may add up to 0.06e9
 VALIDATION_PERIOD = 6  # generations, once validating costs more than a generation
-SEARCH_SIGMA, SEARCH_SPREAD, REFINING_SIGMA = 1.25, 1.6, 0.5  # factors
 
 
-class Stage(Enum):
-    FIRST = auto()
-    SEARCH = auto()
-    REFINING = auto()
+@dataclass(frozen=True)
+class Stage:
+    sigma: float = 1  # these two multiply the settings
+    spread: float = 1
+    is_bold: bool = False  # rare skills count more, and a few who stand out are the only parents
+    # Shares of a drill's points.
+    ducking_cost: float = 0.1  # for ducking throughout
+    jump_cost: float = 0  # for each jump; without it, many jump at birds that would pass overhead
+    stuck_cost: float = 0  # for getting stuck, which kills too rarely for selection to notice
 
     def adjust(self, settings: Settings) -> Settings:
-        """The values that a strategy breeds with in this stage."""
-        if self is Stage.SEARCH:
-            sigma, spread = settings.sigma * SEARCH_SIGMA, settings.spread * SEARCH_SPREAD
-            return replace(settings, sigma=min(sigma, MAX_SIGMA), spread=min(spread, MAX_SPREAD))
-        if self is Stage.REFINING:
-            return replace(settings, sigma=settings.sigma * REFINING_SIGMA)
-        return settings
+        """The values that a strategy breeds with."""
+        sigma, spread = settings.sigma * self.sigma, settings.spread * self.spread
+        return replace(settings, sigma=min(sigma, MAX_SIGMA), spread=min(spread, MAX_SPREAD))
+
+
+FIRST, TUNING = Stage(), Stage(sigma=0.5)
+# Ducking is nearly free, since a population that never ducks cannot come upon the fast fall.
+SEARCH = Stage(sigma=1.25, spread=1.6, is_bold=True, ducking_cost=0.03, jump_cost=0.06)
+REFINING = Stage(sigma=0.5, ducking_cost=0.2, jump_cost=0.06, stuck_cost=1)
 
 
 class Origin(Enum):
@@ -51,16 +58,21 @@ NEW_STARTS = {
 
 def next_stage(settings: Settings, history: list[Summary]) -> Stage:
     if not (history and _longest_search(settings)):
-        return Stage.FIRST
-    if len(history) >= _longest_search(settings) or _is_promising(history[-1]):
-        return Stage.REFINING
-    return Stage.FIRST if len(history) < settings.restart else Stage.SEARCH
+        return FIRST
+    if len(history) < settings.restart:
+        return TUNING if _champion_is(GOOD, history) else FIRST
+    is_over = len(history) >= _longest_search(settings) or _champion_is(PROMISING, history)
+    return REFINING if is_over else SEARCH
 
 
 def next_origin(settings: Settings, history: list[Summary]) -> Origin:
-    if next_stage(settings, history) is Stage.SEARCH and len(history) % settings.restart == 0:
+    if next_stage(settings, history) is SEARCH and len(history) % settings.restart == 0:
         return Origin.NOWHERE
-    if history and len(history) == _longest_search(settings) and not _is_promising(history[-1]):
+    if (
+        history
+        and len(history) == _longest_search(settings)
+        and not _champion_is(PROMISING, history)
+    ):
         is_from_earlier_attempt = history[-1].stalled_for >= settings.restart
         return Origin.CHAMPION if is_from_earlier_attempt else Origin.PARENTS
     return Origin.PARENTS
@@ -70,7 +82,7 @@ def validates_next(settings: Settings, history: list[Summary]) -> bool:
     """Whether the next generation may give a new champion."""
     if settings.fitness or not history:
         return True
-    if 2 * history[-1].champion_survived < history[-1].champion_courses:
+    if not _champion_is(FAIR, history):
         return True  # such brains crash soon, so it costs little
     if history[-1].mastered:
         return False  # nothing beats mastery
@@ -94,6 +106,7 @@ def _longest_search(settings: Settings) -> int:
     return 0 if settings.fitness or settings.strategy == IN_PYTHON else ATTEMPTS * settings.restart
 
 
-def _is_promising(last: Summary) -> bool:
+def _champion_is(share: float, history: list[Summary]) -> bool:
     """The next course counts as a crash, or a few lucky ones would do."""
-    return last.champion_courses - last.champion_survived + 1 <= PROMISING * last.champion_courses
+    courses, survived = history[-1].champion_courses, history[-1].champion_survived
+    return courses - survived + 1 <= share * courses

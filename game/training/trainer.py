@@ -122,7 +122,7 @@ class Trainer:
         if self._measure:
             points = self._measure.points(runs, course, drills)
         else:
-            points = survival_points(runs, settings.frames, drills, stage is Stage.SEARCH)
+            points = survival_points(runs, settings.frames, drills, stage)
         fitness = points.total
 
         contender = 0 if has_start else _contender(fitness, strategy.average)

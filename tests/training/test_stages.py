@@ -4,7 +4,7 @@ import pytest
 
 from game.training import stages
 from game.training.settings import Settings
-from game.training.stages import Origin, Stage
+from game.training.stages import Origin
 from game.training.trainer import Trainer
 
 
@@ -35,17 +35,17 @@ def test_a_hopeless_run_starts_over_and_then_returns_to_its_champion():
 @pytest.mark.parametrize(
     ("generations", "survived", "stage"),
     [
-        (79, 0, Stage.FIRST),
-        (80, 95, Stage.SEARCH),
-        (480, 0, Stage.REFINING),
-        (10, 96, Stage.REFINING),
-        (80, 96, Stage.REFINING),
+        (79, 95, stages.FIRST),
+        (79, 96, stages.TUNING),
+        (80, 99, stages.SEARCH),
+        (80, 100, stages.REFINING),
+        (480, 0, stages.REFINING),
     ],
 )
 def test_a_run_refines_once_it_is_promising_or_has_searched(history, generations, survived, stage):
     so_far = history(generations, champion_courses=100, champion_survived=survived)
     assert stages.next_stage(Settings(), so_far) is stage
-    assert (stages.next_origin(Settings(), so_far) is Origin.NOWHERE) == (stage is Stage.SEARCH)
+    assert (stages.next_origin(Settings(), so_far) is Origin.NOWHERE) == (stage is stages.SEARCH)
 
 
 @pytest.mark.parametrize("settings", [Settings(restart=0), Settings(fitness="jumps")])

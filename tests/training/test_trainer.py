@@ -13,6 +13,7 @@ from game.training.fitness import survival_points, worths
 from game.training.genes import Encoding
 from game.training.practice import make_practice
 from game.training.settings import Settings
+from game.training.stages import FIRST, REFINING, SEARCH
 from game.training.trainer import Trainer
 from game.training.validation import validate
 from game.world.clocks import SCREEN_MIX
@@ -215,9 +216,12 @@ def test_room_to_spare_and_little_effort_earn_more():
     ):
         dinos[name][member] = value
     drills = DrillResults(np.zeros(1, DRILL), None, np.array([240]), dinos)
-    safe, *others, crashed = survival_points(dinos[:, 0], 240, drills, False).drills[:, 0]
+    safe, *others, crashed = survival_points(dinos[:, 0], 240, drills, SEARCH).drills[:, 0]
     assert 20 > safe > max(others)
     assert min(others) > crashed == 0
+    dinos["stuck"][0] = 1
+    first, refining = (survival_points(dinos[:, 0], 240, drills, s) for s in (FIRST, REFINING))
+    assert first.drills[0, 0] > refining.drills[0, 0] == 0
 
 
 @pytest.mark.parametrize(

@@ -42,9 +42,7 @@ class DrillFilms:
         dino = self.at(drill, 1)[0].dinos[-1, 0]
         if self._drills.passes[self.member, drill]:
             return "passes"
-        if dino["crashed"]:
-            return f"hits {obstacle(int(dino['killer']))}"
-        return "fails, for it got stuck after a fast fall and could not have jumped"
+        return f"hits {obstacle(int(dino['killer']))}"
 
     def _crux(self, drill: int, film: Rollout) -> int:
         """When the dino is level with the obstacle that the drill leads up to."""

@@ -25,7 +25,7 @@ def measure(settings: Settings) -> str:
         return "Fitness, from 0 to 100, is the share of the course that a dino survived."
     return (
         "Fitness, from 0 to 100, adds points for the run and for each drill passed. A drill earns "
-        "less for a near miss, for each jump, and for time spent ducking or in the air."
+        "less for a near miss, and for time spent ducking or in the air."
     )
 
 
