@@ -2,7 +2,7 @@
 
 The population axis is last, layers are broadcast-multiply-sum, and `lax.scan` runs over frames. The
 course, with its collision table look-ups, is given to it ready-made, which our own kernel has to
-unfold while it is timed.
+unfold while it is timed. XLA runs with the two flags below.
 """
 
 import os

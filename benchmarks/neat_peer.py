@@ -45,7 +45,7 @@ def with_neat(seed):
     for course in itertools.count(seed * 10**6):  # noqa: B007
         population.run(evaluate_policy, 1)
         network = neat.nn.FeedForwardNetwork.create(best[0], config)
-        yield neat_crashes(network) if best[0].fitness == FRAMES else None
+        yield [neat_crashes(network)] if best[0].fitness == FRAMES else []
 
 
 def neat_crashes(network):

@@ -1,21 +1,23 @@
 """The way to a 99% brain
 
-Seconds of training on one core until a generation's best brain survives 99% of 1,000 unseen courses
-of 20,000 standard frames. That test, imports and compiling are not timed for anyone. A run is cut
-off after 30 s. There are 15 seeds.
+Seconds of training on one core until a brain survives 99% of 1,000 unseen courses of 20,000 standard
+frames. After each generation that test is put to its fittest brain and, if it has one, to its average
+or centre. The test, imports and compiling are not timed for anyone. A run is cut off after 30 s. There
+are 15 seeds.
 
-- **dinoevo** has its defaults. Its time includes validation and drills, which are part of our
-  method and which the peer does not get.
+- **dinoevo** has its defaults, so it trains for every screen from 30 to 147 Hz, where the peer trains
+  only for the standard frames of the test. Its time includes drills, practice and validation.
 - **evosax** has our network and the [JAX peer](../benchmarks/jax_peer.py) of our rules. In each
   generation its 200 brains play one of 1,000 courses of 10,000 frames, ready-made at no cost. Like
   us it saves the work of the dead: every 50 frames it stops if none is alive, and moves the living
-  to smaller arrays if they fit. A whole generation is one compiled call. The strategies, deviations
-  and number of courses were the best of 17 tried on other seeds, with every frame played.
+  to smaller arrays if they fit. A whole generation is one compiled call. Its deviations are the best
+  of those that `python benchmarks/peers.py tune` tries on other seeds.
 """
 
 import itertools
 import math
 import statistics
+import sys
 import time
 from functools import cache, partial
 
@@ -30,6 +32,8 @@ from game.world.courses import Courses, course_seeds
 
 SEEDS, CUT_OFF, POPULATION = range(93_001, 93_016), 30, 200
 FRAMES, EXAM_FRAMES, EXAM = 10_000, 20_000, course_seeds(93_000, 1000)
+DEVIATIONS = {"SimpleGA": 0.5, "SNES": 0.3}
+TUNING_SEEDS, TUNING_CUT_OFF, TRIED = range(7), 1, (0.15, 0.3, 0.5, 0.8)
 
 
 def passes(crashes_on):
@@ -44,14 +48,14 @@ def our_crashes(weights):
 
 
 def seconds_to_pass(generations, cut_off=CUT_OFF):
-    """`generations` yields a warm-up, then ways to count the crashes of each one's best."""
+    """`generations` yields a warm-up, then ways to count the crashes of each one's best brains."""
     next(generations)
     spent = 0
     while spent < cut_off:
         start = time.perf_counter()
-        crashes_on = next(generations)
+        brains = next(generations)
         spent += time.perf_counter() - start
-        if crashes_on and passes(crashes_on):
+        if any(map(passes, brains)):
             return spent
     return math.inf
 
@@ -60,8 +64,9 @@ def ours(seed):
     yield Trainer(Settings(seed=0), threads=1).step()
     trainer = Trainer(Settings(seed=seed), threads=1)
     while True:
-        trainer.step()
-        yield our_crashes(trainer.winner().weights)
+        report = trainer.step()
+        members = {int(report.fitness.argmax()), report.average} - {None}
+        yield [our_crashes(report.weights[member]) for member in members]
 
 
 @cache
@@ -125,22 +130,28 @@ def with_evosax(name, deviation, seed):
         track = pool[rng.integers(len(pool))]
         key, state, best = jax.block_until_ready(play(key, state, track))
         if generation >= -1:  # the first two may compile, and their progress is a gift
-            yield our_crashes(best)
+            yield map(our_crashes, [best, state.mean] if hasattr(state, "mean") else [best])
 
 
-def report(name, learner, baseline=None):
-    times = [seconds_to_pass(learner(seed)) for seed in SEEDS]
+def report(name, learner, seeds=SEEDS, cut_off=CUT_OFF):
+    times = [seconds_to_pass(learner(seed), cut_off) for seed in seeds]
     median, reached = statistics.median(times), sum(map(math.isfinite, times))
-    result = f"median {median:.2f} s" if median < math.inf else f"median over {CUT_OFF} s"
-    if baseline:
-        result += f", {'over ' * (median == math.inf)}{min(median, CUT_OFF) / baseline:.1f}x ours"
+    result = f"median {median:.2f} s" if median < math.inf else f"median over {cut_off} s"
     row(name, f"{result}; {reached} of {len(times)} got there")
     return median
 
 
+def report_evosax(name, deviation, *limits):
+    learner = partial(with_evosax, name, deviation)
+    return report(f"evosax `{name}`, deviation {deviation}", learner, *limits)
+
+
 if __name__ == "__main__":
     with one_core():
-        baseline = report("dinoevo", ours)
-        for name, deviation in (("SimpleGA", 0.5), ("SNES", 0.3)):
-            learner = partial(with_evosax, name, deviation)
-            report(f"evosax `{name}`, deviation {deviation}", learner, baseline)
+        if sys.argv[1:] == ["tune"]:
+            for name, deviation in itertools.product(DEVIATIONS, TRIED):
+                report_evosax(name, deviation, TUNING_SEEDS, TUNING_CUT_OFF)
+        else:
+            ratio = 1 / report("dinoevo", ours)
+            ratio *= min(itertools.starmap(report_evosax, DEVIATIONS.items()))
+            row("How much sooner than evosax at its best", f"{ratio:.2f}x", "3x", ratio >= 3)

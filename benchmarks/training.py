@@ -16,7 +16,7 @@ from pathlib import Path
 import numpy as np
 from common import dino, row
 
-SEEDS = range(92_001, 92_021)
+SEEDS = range(97_001, 97_021)
 RATES = (30, 48, 60, 90, 120, 144)
 NEW_SHAPES = {
     "[6, 16, 16, 3] tanh": {"hidden": (16, 16), "activation": "tanh"},
@@ -30,6 +30,11 @@ def train(folder, seed, cache):
     out = tempfile.mkdtemp(dir=folder)
     run = dino("train", "--seed", seed, "--out", out, "--json", NUMBA_CACHE_DIR=cache)
     return json.loads(run.out), run.seconds, run.megabytes
+
+
+def clip(folder, name, cache):
+    file = Path(folder, name)
+    return dino("replay", "--record", file, "--seconds", 1, NUMBA_CACHE_DIR=cache).seconds
 
 
 def runs(folder):
@@ -47,6 +52,8 @@ def runs(folder):
     row("Whole process", f"median {np.median(seconds):.1f} s, longest {max(seconds):.1f} s")
     row("Peak memory", f"{max(megabytes):.0f} MB", "400 MB", max(megabytes) < 400)
     row("The first run ever adds", f"{cold - seconds[0]:.1f} s", "4 s", cold - seconds[0] <= 4)
+    first, second = (clip(folder, name, cache) for name in ("first.gif", "second.gif"))
+    row("The first clip after that adds", f"{first - second:.1f} s", "1 s", first - second <= 1)
     return [result["best"] for result in results]
 
 

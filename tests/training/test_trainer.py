@@ -141,13 +141,16 @@ def test_a_drill_that_few_pass_is_worth_more():
     assert easy < 1 < hard == pytest.approx(2 - easy)
 
 
-def test_the_average_dino_is_the_usual_contender_once_brains_are_alike(champion):
-    trainer = Trainer(Settings(seed=1, population=40, frames=300, drills=20), champion)
-    reports = [trainer.step() for _ in range(10)]
-    assert [report.average for report in reports] == [None] + [39] * 9
-    assert sum(report.contender == 39 for report in reports) >= 5
-    plain = Trainer(Settings(seed=1, population=40, frames=300, drills=20, averaging=0))
-    assert all((r := plain.step()).contender == r.fitness.argmax() for _ in range(3))
+@pytest.mark.parametrize("averaging", [0.2, 0])
+def test_the_average_dino_contends_unless_it_does_poorly(averaging):
+    trainer = Trainer(Settings(seed=1, population=40, frames=300, drills=20, averaging=averaging))
+    first, *reports = (trainer.step() for _ in range(25))
+    assert (first.average, {r.average for r in reports}) == (None, {39 if averaging else None})
+    for report in reports:
+        is_fit = averaging and report.fitness[39] >= np.sort(report.fitness)[-11]
+        assert report.contender == (39 if is_fit else report.fitness.argmax())
+    passed_over = [report.contender != report.fitness.argmax() for report in reports]
+    assert any(passed_over) == bool(averaging)
 
 
 def test_a_lucky_course_with_no_birds_crowns_nobody():
