@@ -3,7 +3,6 @@
 import math
 from functools import partial
 
-import numpy as np
 from pygame import FRect
 
 from game.training.drills import DRILL_MS
@@ -35,9 +34,8 @@ class DrillsAct(Act):
         self.enlarged: int | None = None
         self._enlarged_share = 0.0
         self._pictures = 0
-        # For what share of each drill each dino lasted. One that was stuck fails at the very end.
-        lasted = self._drills.dinos["frames"] / self._drills.lengths
-        self._lasted = np.where(self._drills.passes, 1, np.minimum(lasted, 0.999))[:, :MOST_SHOWN]
+        # For what share of each drill each dino lasted.
+        self._lasted = (self._drills.dinos["frames"] / self._drills.lengths)[:, :MOST_SHOWN]
         self._telling = most_telling(generation, self.followed)
 
     @property

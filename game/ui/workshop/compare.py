@@ -12,7 +12,7 @@ from game.ui.canvas import Canvas, columns, take_bottom, take_top
 from game.ui.sprites import sprite
 from game.ui.workshop.desk import Desk, Page
 from game.ui.workshop.diagram import draw_diagram
-from game.ui.workshop.fields import FEW_JUMPS, FIELDS, Values
+from game.ui.workshop.fields import FIELDS, MANY_JUMPS, Values
 from game.ui.workshop.form import FieldRow
 from game.ui.workshop.jobs import Latest
 from game.ui.workshop.new_run import NewRun
@@ -30,7 +30,7 @@ RIVALS: dict[str, Values] = {
     "drills": {"drills": 0},
     "strategy": {"strategy": "es", "recurrent": None},
     "challenge": {"challenge": "fog"},
-    "fitness": {"fitness": FEW_JUMPS},
+    "fitness": {"fitness": MANY_JUMPS},
     "derive": {"derive": ("gap = next_distance - distance",)},
 }
 LENGTHS = (10, 20, 40, 80)

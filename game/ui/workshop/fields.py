@@ -171,7 +171,7 @@ def _formulas(text: str) -> tuple[str, ...]:
     return tuple(formula.strip() for formula in text.split(";") if formula.strip())
 
 
-FEW_JUMPS = "frames - 20*jumps"
+MANY_JUMPS = "frames + 50*jumps"
 
 FIELDS = {
     field.name: field
@@ -198,7 +198,7 @@ FIELDS = {
             "fitness",
             "Fitness",
             "What to breed for: a formula of frames, score, crashed, jumps, ducked and airborne.",
-            _among("fitness", {"survival": None, "few jumps": FEW_JUMPS}),
+            _among("fitness", {"survival": None, "many jumps": MANY_JUMPS}),
             "or a formula, as in frames + ducked",
         ),
         Field(
@@ -253,6 +253,6 @@ PRESETS: dict[str, tuple[Values, str]] = {
     ),
     "Growing brain": ({"strategy": "neat"}, _STRATEGIES["NEAT"][1]),
     "Slow reactions": ({"challenge": "human"}, _CHALLENGE_HINTS["human"]),
-    "Lazy jumper": ({"fitness": FEW_JUMPS}, "Every jump costs fitness."),
+    "Keen jumper": ({"fitness": MANY_JUMPS}, "Every jump earns fitness, needed or not."),
     "Classic": ({"preset": "classic"}, "Fifty dinos, a hall of fame and no drills."),
 }
