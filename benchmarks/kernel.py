@@ -4,7 +4,9 @@ A step is one brain's own forward pass and one frame of the rules. The brains ar
 the bundled champion, on one course of 10,000 frames; we count only the steps of the living.
 [The JAX peer](../benchmarks/jax_peer.py) is checked to play the same game. It gets the course
 ready-made and its best chunk size. Here it never stops to drop the dead, and gets credit for every
-step that it computes, theirs included. Rows without a target use one thread.
+step that it computes, theirs included. Its XLA flags are
+`--xla_cpu_experimental_ynn_fusion_type=` and `xla_cpu_small_while_loop_byte_threshold=65536`.
+Rows without a target use one thread.
 
 A lane that unfolds its own course costs about twice one that shares. Newborn brains crash within
 seconds, so loading them is much of their cost. Long-lived wide brains are the same copies with

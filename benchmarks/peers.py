@@ -1,17 +1,18 @@
 """The way to a 99% brain
 
-Seconds of training on one core until a brain survives 99% of 1,000 unseen courses of 20,000 standard
-frames. After each generation that test is put to its fittest brain and, if it has one, to its average
-or centre. The test, imports and compiling are not timed for anyone. A run is cut off after 30 s. There
-are 15 seeds.
+Seconds of training on one core until a brain survives 99% of 1,000 unseen courses of 20,000
+standard frames. After each generation that test is put to its fittest brain and, if it has one, to
+its average or centre. The test, imports and compiling are not timed for anyone. A run is cut off
+after 30 s. There are 15 seeds.
 
-- **dinoevo** has its defaults, so it trains for every screen from 30 to 147 Hz, where the peer trains
-  only for the standard frames of the test. Its time includes drills, practice and validation.
+- **dinoevo** has its defaults, so it trains for every screen from 30 to 147 Hz, where the peer
+  trains only for the standard frames of the test. Its time includes drills, practice and
+  validation.
 - **evosax** has our network and the [JAX peer](../benchmarks/jax_peer.py) of our rules. In each
   generation its 200 brains play one of 1,000 courses of 10,000 frames, ready-made at no cost. Like
   us it saves the work of the dead: every 50 frames it stops if none is alive, and moves the living
-  to smaller arrays if they fit. A whole generation is one compiled call. Its deviations are the best
-  of those that `python benchmarks/peers.py tune` tries on other seeds.
+  to smaller arrays if they fit. A whole generation is one compiled call. Its deviations are the
+  best of those that `python benchmarks/peers.py tune` tries on other seeds.
 """
 
 import itertools

@@ -1,9 +1,9 @@
 """Record holders
 
 Each challenge's bundled champion plays 10,000 unseen courses of 20,000 frames on mixed screens. For
-up to 100 of its crashes, [a search over key presses](../benchmarks/ceiling.py) from 3 s before looks
-for a way to be alive 1 s after. The search knows the whole course and every delay in advance, so it
-shows that the game allowed an escape, and not that a brain's sensors could have found it.
+up to 100 of its crashes, [a search over key presses](../benchmarks/ceiling.py) from 3 s before
+looks for a way to be alive 1 s after. The search knows the whole course and every delay in advance,
+so it shows that the game allowed an escape, and not that a brain's sensors could have found it.
 """
 
 from ceiling import avoidable
