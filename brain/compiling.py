@@ -1,12 +1,11 @@
 """Compiling with numba, through a disk cache that cannot go stale."""
 
-import gc
 import hashlib
 import inspect
 import re
 import sys
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar, cast
@@ -15,6 +14,8 @@ import numba
 from numba.core.caching import FunctionCache
 from numba.core.runtime import rtsys
 from numba.extending import overload
+
+from brain.collecting import without_collecting
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -35,20 +36,8 @@ def compiled(function: Function, *constants: object) -> Function:
     )
     with suppress(RuntimeError):  # no cache folder is writable: compile in every process
         dispatcher._cache = _OptionalCache(function)
-    dispatcher.compile = _without_collecting()(dispatcher.compile)
+    dispatcher.compile = without_collecting()(dispatcher.compile)
     return cast(Function, dispatcher)
-
-
-@contextmanager
-def _without_collecting() -> Iterator[None]:
-    """Compiling makes millions of objects, and looking for garbage among them slows it."""
-    was_on = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_on:
-            gc.enable()
 
 
 class _OptionalCache(FunctionCache):  # type: ignore[misc]

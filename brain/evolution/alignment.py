@@ -63,14 +63,10 @@ class Alignment:
         `shares` says how much each graph counts, and must be above 0 for `member`.
         """
         own = slice(self._starts[member], self._starts[member] + self._sizes[member])
-        counts = shares[self._owners]
-        totals, sums = (
-            np.bincount(self._innovations, part) for part in (counts, counts * self._weights)
-        )
-        genes, matrix = (
-            self._innovations[own],
-            np.zeros(self._genomes.weights.shape[1:], np.float32),
-        )
+        genes, counts = self._innovations[own], shares[self._owners]
+        totals = np.bincount(self._innovations, counts)
+        sums = np.bincount(self._innovations, counts * self._weights)
+        matrix = np.zeros(self._genomes.weights.shape[1:], np.float32)
         matrix.flat[self._places[own] % matrix.size] = sums[genes] / totals[genes]
         return matrix
 

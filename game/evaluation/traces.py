@@ -1,12 +1,11 @@
 """Traces: every field of every frame of one run, in the format of the recordings from Chrome."""
 
-import gc
 import gzip
 import itertools
 import secrets
 import zlib
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -15,6 +14,7 @@ import msgspec
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from brain.collecting import without_collecting
 from brain.errors import InputError, check_count, check_finite
 from brain.files import check_version, decode_text, naming, read_text, write_atomically
 from game.engine.rollout import Rollout, roll_out
@@ -65,7 +65,7 @@ def trace_of(course: Courses, actions: Actions, name: str = "simulated") -> dict
     """The trace of a new dino that takes `actions` on a course that has not begun."""
     course, dino = course.copy(), new_dinos(1)
     per_frame: dict[str, list[Any]] = {}
-    with _without_collecting():
+    with without_collecting():
         for part in _in_parts(dino, course, actions):
             for field, values in _fields(part).items():
                 per_frame.setdefault(field, []).extend(values)
@@ -233,15 +233,3 @@ def _obstacles(course: Records) -> list[list[list[int]]]:
     rows = np.column_stack(columns).astype(int).tolist()
     ends = present.sum(axis=1).cumsum().tolist()
     return [rows[start:end] for start, end in zip([0, *ends], ends, strict=False)]
-
-
-@contextmanager
-def _without_collecting() -> Iterator[None]:
-    """Python would search a trace's many lists for cycles, again and again as they grow."""
-    was_collecting = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_collecting:
-            gc.enable()

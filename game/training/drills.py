@@ -38,9 +38,8 @@ class DrillResults:
     drills: Records
     courses: Courses  # each at the start of its drill
     lengths: NDArray[np.int64]  # in frames
-    dinos: (
-        Records  # (members, drills): OUTCOME_FIELDS, `stuck` and `margin`, as each left the drill
-    )
+    # (members, drills): OUTCOME_FIELDS, `stuck` and `margin`, as each left the drill
+    dinos: Records
 
     @cached_property
     def passes(self) -> NDArray[np.bool_]:

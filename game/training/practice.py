@@ -21,9 +21,8 @@ def make_practice(courses: Records, chosen: NDArray[np.bool_], rules: Rules) -> 
     """Turn the `chosen` of these new courses into practice courses. Their seeds decide how."""
     seeds = courses["seed"][chosen]
     draws = seeded_draw(seeds, np.full_like(seeds, PRACTICE_DRAWS))
-    progress = (
-        np.minimum(draws / (1 - AT_TOP_SPEED), 1) ** 2
-    )  # slow speeds are hard in their own way
+    # Squared, since a slow game is hard in its own way, and soon over.
+    progress = np.minimum(draws / (1 - AT_TOP_SPEED), 1) ** 2
     gain = min(rules.top_speed - rules.start_speed, rules.acceleration * WHOLE_COURSE)
     courses["speed"][chosen] += progress * gain
     courses["gap_share"][chosen] = np.where(seeds % 2, NARROW_SHARE, 1)

@@ -118,3 +118,31 @@ class Progress:
     @property
     def agent_steps(self) -> int:
         return self.history[-1].agent_steps if self.history else 0
+
+    def next_summary(
+        self,
+        runs: Records,
+        drills: DrillResults,
+        fitness: NDArray[np.float64],
+        champion: Champion,
+        steps: int,
+    ) -> Summary:
+        """Of the generation after these, which played so many `steps`."""
+        low, median, high = np.percentile(fitness, [10, 50, 90]).round(3).tolist()
+        record = champion.validation
+        return Summary(
+            generation=self.generation + 1,
+            best_fitness=round(float(fitness.max()), 3),
+            median_fitness=median,
+            low_fitness=low,
+            high_fitness=high,
+            finishers=int((runs["crashed"] == 0).sum()),
+            drills=len(drills.drills),
+            best_drills_passed=int(drills.passed[fitness.argmax()]),
+            champion_generation=champion.generation,
+            champion_courses=record.courses,
+            champion_survived=record.survived,
+            champion_score=round(record.mean_score, 1),
+            agent_steps=self.agent_steps + steps,
+            champion_fitness=None if record.fitness is None else round(record.fitness, 3),
+        )

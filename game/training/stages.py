@@ -66,15 +66,12 @@ def next_stage(settings: Settings, history: list[Summary]) -> Stage:
 
 
 def next_origin(settings: Settings, history: list[Summary]) -> Origin:
-    if next_stage(settings, history) is SEARCH and len(history) % settings.restart == 0:
+    done = len(history)
+    if next_stage(settings, history) is SEARCH and done % settings.restart == 0:
         return Origin.NOWHERE
-    if (
-        history
-        and len(history) == _longest_search(settings)
-        and not _champion_is(PROMISING, history)
-    ):
-        is_from_earlier_attempt = history[-1].stalled_for >= settings.restart
-        return Origin.CHAMPION if is_from_earlier_attempt else Origin.PARENTS
+    has_searched = 0 < done == _longest_search(settings) and not _champion_is(PROMISING, history)
+    if has_searched and history[-1].stalled_for >= settings.restart:  # from an earlier attempt
+        return Origin.CHAMPION
     return Origin.PARENTS
 
 

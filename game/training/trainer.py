@@ -16,11 +16,11 @@ from game.engine.batches import run_batch
 from game.engine.kernel import Weights
 from game.policies.interface import Policy
 from game.training import stages
-from game.training.drills import DRILL, KEPT_CRASHES, DrillResults, DrillRunner, choose_drills
+from game.training.drills import DRILL, KEPT_CRASHES, DrillRunner, choose_drills
 from game.training.fitness import Measure, survival_points
 from game.training.genes import Encoding
 from game.training.own import NOTHING, Optimiser, Own, OwnStrategy
-from game.training.reports import Champion, Progress, Report, Summary
+from game.training.reports import Champion, Progress, Report
 from game.training.settings import IN_PYTHON, Settings
 from game.training.stages import Origin, Stage
 from game.training.starting import settings_for, start_of
@@ -129,7 +129,7 @@ class Trainer:
         champion, crashes, steps = self._test(settings, weights[contender], generation)
         crashes["generation"], crashes["member"] = generation, contender
         steps += int((runs["frames"] + runs["crashed"]).sum()) + drills.steps
-        summary = self._summary(runs, drills, fitness, champion, steps)
+        summary = progress.next_summary(runs, drills, fitness, champion, steps)
         crashes = np.concatenate([progress.crashes, crashes])[-KEPT_CRASHES:]
         self.progress = Progress([*progress.history, summary], champion, state, fitness, crashes)
         if self._own:
@@ -176,33 +176,6 @@ class Trainer:
         confirming = CONFIRMING_SHARE * steps
         return validate_against(
             record, contender, seed, self.threads, self.settings.hz, self._measure, confirming
-        )
-
-    def _summary(
-        self,
-        runs: Records,
-        drills: DrillResults,
-        fitness: NDArray[np.float64],
-        champion: Champion,
-        steps: int,
-    ) -> Summary:
-        low, median, high = np.percentile(fitness, [10, 50, 90]).round(3).tolist()
-        record = champion.validation
-        return Summary(
-            generation=self.progress.generation + 1,
-            best_fitness=round(float(fitness.max()), 3),
-            median_fitness=median,
-            low_fitness=low,
-            high_fitness=high,
-            finishers=int((runs["crashed"] == 0).sum()),
-            drills=len(drills.drills),
-            best_drills_passed=int(drills.passed[fitness.argmax()]),
-            champion_generation=champion.generation,
-            champion_courses=record.courses,
-            champion_survived=record.survived,
-            champion_score=round(record.mean_score, 1),
-            agent_steps=self.progress.agent_steps + steps,
-            champion_fitness=None if record.fitness is None else round(record.fitness, 3),
         )
 
     def _strategy(
