@@ -34,7 +34,7 @@ _LONG_KEY = re.compile(
 _EXAMPLES = {
     "seed": 1,
     "generations": 50,
-    "fitness": "frames - 20*jumps",
+    "fitness": "frames + 50*jumps",
     "derive": ["gap = next_distance - distance"],
     "challenge": "human",
     "preset": "classic",
