@@ -11,9 +11,9 @@ from enum import Enum, auto
 from game.training.reports import Summary
 from game.training.settings import IN_PYTHON, MAX_SIGMA, MAX_SPREAD, Settings
 
-ATTEMPTS = 6  # populations, the first included
+ATTEMPTS, MOST_ATTEMPTS = 6, 12  # populations, the first included
 # A champion is so called if it crashes on at most this share of courses.
-FAIR, GOOD, PROMISING = 0.5, 0.05, 0.01
+FAIR, WORTH_REFINING, GOOD, PROMISING = 0.5, 0.25, 0.05, 0.01
 PATIENCE = 500  # generations without a better champion, after any search, before giving up
 OWN_PATIENCE = 40  # with a user's own fitness, which has no top, before the run is done
 MOST_STEPS = 2.9e9  # for the default population; the last generation may add up to 0.06e9
@@ -57,11 +57,11 @@ NEW_STARTS = {
 
 
 def next_stage(settings: Settings, history: list[Summary]) -> Stage:
-    if not (history and _longest_search(settings)):
+    if not (history and _search_end(settings, history)):
         return FIRST
     if len(history) < settings.restart:
-        return TUNING if _champion_is(GOOD, history) else FIRST
-    is_over = len(history) >= _longest_search(settings) or _champion_is(PROMISING, history)
+        return TUNING if _champion_is(GOOD, history[-1]) else FIRST
+    is_over = len(history) >= _search_end(settings, history) or _champion_is(PROMISING, history[-1])
     return REFINING if is_over else SEARCH
 
 
@@ -69,7 +69,8 @@ def next_origin(settings: Settings, history: list[Summary]) -> Origin:
     done = len(history)
     if next_stage(settings, history) is SEARCH and done % settings.restart == 0:
         return Origin.NOWHERE
-    has_searched = 0 < done == _longest_search(settings) and not _champion_is(PROMISING, history)
+    is_last = 0 < done == _search_end(settings, history)
+    has_searched = is_last and not _champion_is(PROMISING, history[-1])
     if has_searched and history[-1].stalled_for >= settings.restart:  # from an earlier attempt
         return Origin.CHAMPION
     return Origin.PARENTS
@@ -79,7 +80,7 @@ def validates_next(settings: Settings, history: list[Summary]) -> bool:
     """Whether the next generation may give a new champion."""
     if settings.fitness or not history:
         return True
-    if not _champion_is(FAIR, history):
+    if not _champion_is(FAIR, history[-1]):
         return True  # such brains crash soon, so it costs little
     if history[-1].mastered:
         return False  # nothing beats mastery
@@ -94,16 +95,22 @@ def is_done(settings: Settings, history: list[Summary]) -> bool:
         return True
     if settings.fitness:
         return last.stalled_for >= OWN_PATIENCE
-    since_search = last.generation - _longest_search(settings)
+    since_search = last.generation - _search_end(settings, history)
     return last.mastered or min(last.stalled_for, since_search) >= PATIENCE
 
 
-def _longest_search(settings: Settings) -> int:
-    """A user's own fitness has no level that is promising, and their optimiser no new start."""
-    return 0 if settings.fitness or settings.strategy == IN_PYTHON else ATTEMPTS * settings.restart
+def _search_end(settings: Settings, history: list[Summary]) -> int:
+    """The last generation of a search that finds nothing promising, as far as is known yet.
+
+    A user's own fitness has no level that is promising, and their optimiser no new start.
+    """
+    length = 0 if settings.fitness or settings.strategy == IN_PYTHON else settings.restart
+    for end in (attempts * length for attempts in range(ATTEMPTS, MOST_ATTEMPTS)):
+        if not 0 < end <= len(history) or _champion_is(WORTH_REFINING, history[end - 1]):
+            return end
+    return MOST_ATTEMPTS * length
 
 
-def _champion_is(share: float, history: list[Summary]) -> bool:
+def _champion_is(share: float, row: Summary) -> bool:
     """The next course counts as a crash, or a few lucky ones would do."""
-    courses, survived = history[-1].champion_courses, history[-1].champion_survived
-    return courses - survived + 1 <= share * courses
+    return row.champion_courses - row.champion_survived + 1 <= share * row.champion_courses

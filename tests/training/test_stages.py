@@ -22,14 +22,14 @@ def history():
 
 def test_a_hopeless_run_starts_over_and_then_returns_to_its_champion():
     trainer = Trainer(Settings(seed=2, population=4, sigma=0, averaging=0, drills=0, restart=3))
-    reports = [trainer.step() for _ in range(18)]
+    reports = [trainer.step() for _ in range(36)]
     champion = trainer.best()
-    assert champion.origin["generation"] <= 15
+    assert champion.origin["generation"] <= 33
     reports += [trainer.step() for _ in range(6)]
     starts = {r.summary.generation: r.origin for r in reports if r.origin is not Origin.PARENTS}
-    assert starts == dict.fromkeys([4, 7, 10, 13, 16], Origin.NOWHERE) | {19: Origin.CHAMPION}
+    assert starts == dict.fromkeys(range(4, 37, 3), Origin.NOWHERE) | {37: Origin.CHAMPION}
     assert not np.isin(reports[3].weights[:, 0], reports[2].weights[:, 0]).any()
-    assert reports[18].weights == pytest.approx(np.tile(champion.weights, (4, 1)), abs=1e-4)
+    assert reports[36].weights == pytest.approx(np.tile(champion.weights, (4, 1)), abs=1e-4)
 
 
 @pytest.mark.parametrize(
@@ -39,7 +39,9 @@ def test_a_hopeless_run_starts_over_and_then_returns_to_its_champion():
         (79, 96, stages.TUNING),
         (80, 99, stages.SEARCH),
         (80, 100, stages.REFINING),
-        (480, 0, stages.REFINING),
+        (480, 76, stages.REFINING),
+        (480, 75, stages.SEARCH),
+        (960, 0, stages.REFINING),
     ],
 )
 def test_a_run_refines_once_it_is_promising_or_has_searched(history, generations, survived, stage):
@@ -63,5 +65,5 @@ def test_a_default_run_ends_within_its_steps(history):
 
 def test_a_search_does_not_use_up_the_patience(history):
     assert stages.is_done(Settings(restart=0), history(501))
-    assert not stages.is_done(Settings(), history(979))
-    assert stages.is_done(Settings(), history(980))
+    assert not stages.is_done(Settings(), history(1459))
+    assert stages.is_done(Settings(), history(1460))
