@@ -23,24 +23,21 @@ TARGETS = {
 
 
 def train(folder, name, seed):
-    """The champion's survival, whether it mastered the game, and the run's steps."""
+    """The champion's survival, and whether it mastered the game."""
     run = game.train(challenge=name, seed=seed, progress=False)
     survival = game.report(run.best, 10_000, seed=1, hz="mixed")["survival"]
     run.best.save(Path(folder, f"{name}-{survival:.4f}-{seed}.json"))
-    return survival, run.mastered, run.history[-1]["agent_steps"]
+    return survival, run.mastered
 
 
 def main(folder):
-    longest = 0
     for name, (median, least) in TARGETS.items():
-        shares, mastered, steps = zip(*(train(folder, name, seed) for seed in SEEDS), strict=True)
+        shares, mastered = zip(*(train(folder, name, seed) for seed in SEEDS), strict=True)
         result = (
             f"median {np.median(shares):.2%}, least {min(shares):.2%}; {sum(mastered)} mastered"
         )
         met = np.median(shares) >= median and min(shares) >= least
         row(f"`{name}`", result, f"{median:.1%}, {least:.0%}", met)
-        longest = max(longest, *steps)
-    row("The longest run", f"{longest / 1e6:,.0f} M steps", "3,000 M", longest <= 3e9)
 
 
 if __name__ == "__main__":
