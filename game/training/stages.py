@@ -10,8 +10,10 @@ from enum import Enum, auto
 
 from game.training.reports import Summary
 from game.training.settings import IN_PYTHON, MAX_SIGMA, MAX_SPREAD, Settings
+from game.world.rules import CHROME
 
 ATTEMPTS, MOST_ATTEMPTS = 6, 12  # populations, the first included
+LONG_ATTEMPT = 3  # in ordinary attempts
 # A champion is so called if it crashes on at most this share of courses.
 FAIR, WORTH_REFINING, GOOD, PROMISING = 0.5, 0.25, 0.05, 0.01
 PATIENCE = 500  # generations without a better champion, after any search, before giving up
@@ -51,7 +53,7 @@ class Origin(Enum):
 
 
 NEW_STARTS = {
-    Origin.NOWHERE: "No brain is promising yet, so the population starts over. The champion stays.",
+    Origin.NOWHERE: "This population has got no further, so a new one starts. The champion stays.",
     Origin.CHAMPION: "The search is over, so the population goes on from copies of the champion.",
 }
 
@@ -61,6 +63,8 @@ def next_stage(settings: Settings, history: list[Summary]) -> Stage:
         return FIRST
     if len(history) < settings.restart:
         return TUNING if _champion_is(GOOD, history[-1]) else FIRST
+    if (age := _age_of_long_attempt(settings, history)) is not None:
+        return FIRST if age < settings.restart else REFINING
     is_over = len(history) >= _search_end(settings, history) or _champion_is(PROMISING, history[-1])
     return REFINING if is_over else SEARCH
 
@@ -68,6 +72,8 @@ def next_stage(settings: Settings, history: list[Summary]) -> Stage:
 def next_origin(settings: Settings, history: list[Summary]) -> Origin:
     done = len(history)
     if next_stage(settings, history) is SEARCH and done % settings.restart == 0:
+        return Origin.NOWHERE
+    if _age_of_long_attempt(settings, history) == 0:
         return Origin.NOWHERE
     is_last = 0 < done == _search_end(settings, history)
     has_searched = is_last and not _champion_is(PROMISING, history[-1])
@@ -109,6 +115,15 @@ def _search_end(settings: Settings, history: list[Summary]) -> int:
         if not 0 < end <= len(history) or _champion_is(WORTH_REFINING, history[end - 1]):
             return end
     return MOST_ATTEMPTS * length
+
+
+def _age_of_long_attempt(settings: Settings, history: list[Summary]) -> int | None:
+    """Chrome's game can be mastered, so there even a promising population gets only so long."""
+    if not (history and _search_end(settings, history)) or settings.rules != CHROME:
+        return None
+    attempts, age = divmod(len(history), LONG_ATTEMPT * settings.restart)
+    is_short_of_mastery = _champion_is(PROMISING, history[-1]) and not history[-1].mastered
+    return age if attempts and is_short_of_mastery else None
 
 
 def _champion_is(share: float, row: Summary) -> bool:

@@ -67,3 +67,16 @@ def test_a_search_does_not_use_up_the_patience(history):
     assert stages.is_done(Settings(restart=0), history(501))
     assert not stages.is_done(Settings(), history(1459))
     assert stages.is_done(Settings(), history(1460))
+
+
+def test_in_chrome_s_game_a_promising_population_gets_only_so_long(history):
+    def next_after(generations, survived=2399, **values):
+        so_far = history(generations, champion_courses=2400, champion_survived=survived)
+        settings = Settings.from_values(values)
+        return stages.next_stage(settings, so_far), stages.next_origin(settings, so_far)
+
+    going_on = stages.REFINING, Origin.PARENTS
+    assert next_after(240) == next_after(480) == (stages.FIRST, Origin.NOWHERE)
+    assert next_after(319) == (stages.FIRST, Origin.PARENTS)
+    assert next_after(239) == next_after(320) == going_on
+    assert next_after(240, survived=2400) == next_after(240, challenge="fog") == going_on
