@@ -1,7 +1,7 @@
 """Hard games
 
-`dino train --challenge NAME` with no other flag, on ten seeds that played no part in tuning. Each
-champion then plays 10,000 unseen courses of 20,000 frames on mixed screens. Nothing here is timed.
+`dino train --challenge NAME` with no other flag, on ten seeds. Each champion then plays 10,000
+unseen courses of 20,000 frames on mixed screens. Nothing here is timed.
 """
 
 import sys

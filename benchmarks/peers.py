@@ -11,8 +11,8 @@ after 30 s. There are 15 seeds.
 - **evosax** has our network and the [JAX peer](../benchmarks/jax_peer.py) of our rules. In each
   generation its 200 brains play one of 1,000 courses of 10,000 frames, ready-made at no cost. Like
   us it saves the work of the dead: every 50 frames it stops if none is alive, and moves the living
-  to smaller arrays if they fit. A whole generation is one compiled call. Its deviations are the
-  best of those that `python benchmarks/peers.py tune` tries on other seeds.
+  to smaller arrays if they fit. A whole generation is one compiled call. Its deviations were the
+  best of 17 settings on other seeds. `python benchmarks/peers.py tune` repeats such a search.
 """
 
 import itertools
