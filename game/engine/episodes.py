@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from brain.compiling import compiled, inlined
 from game.engine.frame import Extras, look_ahead, move_dinos
 from game.engine.jit import call
-from game.world.courses import Courses, pick_screen, seed_course
+from game.world.courses import blank_courses, pick_screen, seed_course
 from game.world.dino import new_dinos
 from game.world.draws import scramble
 from game.world.lanes import Record, Records, copy_lane, one_lane
@@ -30,10 +30,8 @@ class Beginnings(NamedTuple):
 
     @classmethod
     def of(cls, screens: tuple[int, ...], rules: Rules) -> Self:
-        blanks, is_real = Courses.blanks(screens, rules), np.array(screens, bool)
-        return cls(
-            one_lane(new_dinos(1)), one_lane(blanks.state), is_real, blanks.tape, blanks.draws
-        )
+        blanks, is_real, tape = blank_courses(screens, rules)
+        return cls(one_lane(new_dinos(1)), one_lane(blanks), is_real, tape, np.empty(0))
 
 
 @inlined

@@ -64,7 +64,7 @@ class EnvBatch:
         lanes = 1 if count == 1 else LANES
         self.blocks = aligned(block_layout(lanes), -(-count // lanes) + 1)
         self.beginnings = Beginnings.of(self.screens, self.rules)
-        self._start = Courses.blanks(self.screens, self.rules)[:1]
+        self._start = Courses.from_seeds([0], self.screens, self.rules)
         self._shape = count, len(names)
         extras = Extras.of(names, self.rules, observed=bool(outcomes))
         self._fixed: Any = self.blocks, tuple(self.beginnings), tuple(extras)

@@ -196,7 +196,7 @@ class Settings:
         in_force: dict[str, Any] = {}
         for change in sorted(self.changes, key=lambda change: change["generation"]):
             in_force |= change if change["generation"] <= generation else {}
-        return self._with(in_force)
+        return self._with(in_force) if self.changes else self
 
     def changed(self, generation: int, values: Mapping[str, Any]) -> Self:
         """These settings, with `values` in force from `generation` on."""

@@ -68,7 +68,7 @@ def screens(hz: Hz, rules: Rules = CHROME) -> tuple[int, ...]:
     name = hz_text(hz)
     chosen = SCREEN_SETS[name] if name in SCREEN_SETS else tuple(map(int, name.split(",")))
     longest_ms = rules.delay + rules.jitter
-    if max(map(refresh_rate, chosen)) * longest_ms > 1000 * LONGEST_LAG:
+    if longest_ms and max(map(refresh_rate, chosen)) * longest_ms > 1000 * LONGEST_LAG:
         fastest = math.floor(1000 * LONGEST_LAG / longest_ms)
         raise InputError(f"a delay of up to {longest_ms:g} ms allows at most {fastest} Hz")
     return chosen

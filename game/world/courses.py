@@ -1,6 +1,7 @@
 """Courses ready to be played, from seeds or from a recording's draws and frame times."""
 
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 from typing import Any, Self
 
 import numpy as np
@@ -33,24 +34,11 @@ class Courses:
         cls, seeds: ArrayLike, screens: tuple[int, ...] = (STANDARD,), rules: Rules = CHROME
     ) -> Self:
         """One course a seed. The seed picks one of `screens` and, on a real one, the dino's x."""
-        seeds, blanks = np.asarray(seeds, np.uint64), cls.blanks(screens, rules)
-        screen, dino_x, tape_at = pick_screen(seeds, np.array(screens, bool))
-        state = blanks.state.take(screen)
-        seed_course(state.view(np.recarray), slice(None), seeds, dino_x, tape_at, blanks.tape)
-        return replace(blanks, state=state)
-
-    @classmethod
-    def blanks(cls, screens: tuple[int, ...], rules: Rules) -> Self:
-        """A course for each screen, with all that does not depend on the seed."""
-        state, rates = np.zeros(len(screens), COURSE), np.array([*map(refresh_rate, screens)])
-        state["tape_start"] = np.arange(len(screens)) * tape_frames(len(screens))
-        state["tape_end"] = state["tape_start"] + tape_frames(len(screens))
-        for name in ("top_speed", "acceleration", "gap_coefficient", "bird_speed", "noise"):
-            state[name] = getattr(rules, name)
-        state["lag"], state["lag_jitter"] = rules.delay * rates / 1000, rules.jitter * rates / 1000
-        state["speed"] = rules.start_speed + rules.acceleration  # a restart runs one empty frame
-        state["figure"], state["gap_share"] = -1, 1
-        return cls(state, clock_tape(screens), rules=rules)
+        seeds, (blanks, is_real, tape) = np.asarray(seeds, np.uint64), blank_courses(screens, rules)
+        screen, dino_x, tape_at = pick_screen(seeds, is_real)
+        state = blanks.take(screen)
+        seed_course(state.view(np.recarray), slice(None), seeds, dino_x, tape_at, tape)
+        return cls(state, tape, rules=rules)
 
     def with_frame_times(self, frame_times: Tape) -> Self:
         state = self.state.copy()
@@ -61,7 +49,7 @@ class Courses:
     def typical_frame_ms(self) -> NDArray[np.float64]:
         """For each course, the median of the first frames on its tape."""
         sample = self.tape[self.state["tape_start"][:, None] + np.arange(31, dtype=np.uint64)]
-        return np.asarray(np.median(sample, axis=1))
+        return np.sort(sample)[:, 15]
 
     def copy(self) -> Self:
         return replace(self, state=self.state.copy())
@@ -72,6 +60,22 @@ class Courses:
     def __getitem__(self, part: slice) -> Self:
         """A view: advancing it advances these."""
         return replace(self, state=self.state[part])
+
+
+@lru_cache(16)
+def blank_courses(
+    screens: tuple[int, ...], rules: Rules
+) -> tuple[Records, NDArray[np.bool_], Tape]:
+    """For each screen a course without a seed, whether the screen is a real one, and their tape."""
+    state, rates = np.zeros(len(screens), COURSE), np.array([*map(refresh_rate, screens)])
+    state["tape_start"] = np.arange(len(screens)) * tape_frames(len(screens))
+    state["tape_end"] = state["tape_start"] + tape_frames(len(screens))
+    for name in ("top_speed", "acceleration", "gap_coefficient", "bird_speed", "noise"):
+        state[name] = getattr(rules, name)
+    state["lag"], state["lag_jitter"] = rules.delay * rates / 1000, rules.jitter * rates / 1000
+    state["speed"] = rules.start_speed + rules.acceleration  # a restart runs one empty frame
+    state["figure"], state["gap_share"] = -1, 1
+    return state, np.array(screens, bool), clock_tape(screens)
 
 
 def check_seeds(seeds: ArrayLike) -> NDArray[np.uint64]:
