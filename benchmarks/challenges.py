@@ -6,6 +6,8 @@ unseen courses of 20,000 frames on mixed screens. Nothing here is timed.
 
 import sys
 import tempfile
+from concurrent.futures import ProcessPoolExecutor
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -13,7 +15,7 @@ from common import row
 
 import game
 
-SEEDS = range(96_001, 96_011)
+SEEDS = range(86_001, 86_011)
 TARGETS = {
     "human": (0.997, 0.98),
     "fog": (0.997, 0.98),
@@ -24,7 +26,7 @@ TARGETS = {
 
 def train(folder, name, seed):
     """The champion's survival, and whether it mastered the game."""
-    run = game.train(challenge=name, seed=seed, progress=False)
+    run = game.train(challenge=name, seed=seed, threads=1, progress=False)
     survival = game.report(run.best, 10_000, seed=1, hz="mixed")["survival"]
     run.best.save(Path(folder, f"{name}-{survival:.4f}-{seed}.json"))
     return survival, run.mastered
@@ -32,7 +34,8 @@ def train(folder, name, seed):
 
 def main(folder):
     for name, (median, least) in TARGETS.items():
-        shares, mastered = zip(*(train(folder, name, seed) for seed in SEEDS), strict=True)
+        with ProcessPoolExecutor() as pool:
+            shares, mastered = zip(*pool.map(partial(train, folder, name), SEEDS), strict=True)
         result = (
             f"median {np.median(shares):.2%}, least {min(shares):.2%}; {sum(mastered)} mastered"
         )

@@ -21,7 +21,7 @@ import neat
 import numpy as np
 from common import best_seconds, dino, one_core, row
 
-SEEDS, XOR_SEEDS, MEMORY_SEEDS = range(98_001, 98_021), range(100), range(20)
+SEEDS, XOR_SEEDS, MEMORY_SEEDS = range(88_001, 88_021), range(100), range(20)
 MEMBERS, COPIES, FRAMES = 150, 50, 10_000
 XOR_INPUTS, XOR_TARGETS = list(product([0.0, 1.0], repeat=2)), [0, 1, 1, 0]
 

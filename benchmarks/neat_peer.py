@@ -1,9 +1,10 @@
 """The way to a 99% brain with neat-python
 
-The test and the seeds are those of the part above. neat-python has our sensors and our Gymnasium
-environment, without wrappers, so its time is mostly that of the environment's Python calls and says
-little about its method. Its 150 networks start fully connected, use ReLU, and play one new course
-of up to 10,000 frames in each generation. The other settings are those of its XOR example.
+The test is that of the part above, on its first nine seeds. neat-python has our sensors, unscaled,
+and our Gymnasium environment without wrappers. Its time is mostly that of the environment's Python
+calls, and says little about its method. Its 150 networks start fully connected, use ReLU, and play
+one new course of up to 10,000 frames in each generation. The other settings are those of its XOR
+example.
 """
 
 import itertools
@@ -13,7 +14,7 @@ import gymnasium
 import neat
 import numpy as np
 from common import one_core
-from peers import EXAM, EXAM_FRAMES, FRAMES, report
+from peers import EXAM, EXAM_FRAMES, FRAMES, SEEDS, report
 
 
 def with_neat(seed):
@@ -73,4 +74,4 @@ def neat_crashes(network):
 
 if __name__ == "__main__":
     with one_core():
-        report("neat-python", with_neat)
+        report("neat-python", with_neat, SEEDS[:9])

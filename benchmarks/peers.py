@@ -3,7 +3,7 @@
 Seconds of training on one core until a brain survives 99% of 1,000 unseen courses of 20,000
 standard frames. After each generation that test is put to its fittest brain and, if it has one, to
 its average or centre. The test, imports and compiling are not timed for anyone. A run is cut off
-after 30 s. There are 15 seeds.
+after 30 s. There are 31 seeds.
 
 - **dinoevo** has its defaults, so it trains for every screen from 30 to 147 Hz, where the peer
   trains only for the standard frames of the test. Its time includes drills, practice and
@@ -11,8 +11,10 @@ after 30 s. There are 15 seeds.
 - **evosax** has our network and the [JAX peer](../benchmarks/jax_peer.py) of our rules. In each
   generation its 200 brains play one of 1,000 courses of 10,000 frames, ready-made at no cost. Like
   us it saves the work of the dead: every 50 frames it stops if none is alive, and moves the living
-  to smaller arrays if they fit. A whole generation is one compiled call. Its deviations were the
-  best of 17 settings on other seeds. `python benchmarks/peers.py tune` repeats such a search.
+  to smaller arrays if they fit. A whole generation is one compiled call. It runs once on the
+  sensors as they are, and once with [our scaling of them](how-it-learns.md#why-scaled-inputs),
+  which holds knowledge of the game. `python benchmarks/peers.py tune` chose each deviation from
+  four, on other seeds.
 """
 
 import itertools
@@ -27,14 +29,18 @@ from common import one_core, row
 
 import game
 from game.policies.mlp import Brain, MlpSpec
+from game.training.genes import Encoding
 from game.training.settings import Settings
 from game.training.trainer import Trainer
 from game.world.courses import Courses, course_seeds
 
-SEEDS, CUT_OFF, POPULATION = range(93_001, 93_016), 30, 200
+SEEDS, CUT_OFF, POPULATION = range(83_001, 83_032), 30, 200
 FRAMES, EXAM_FRAMES, EXAM = 10_000, 20_000, course_seeds(93_000, 1000)
-DEVIATIONS = {"SimpleGA": 0.5, "SNES": 0.3}
-TUNING_SEEDS, TUNING_CUT_OFF, TRIED = range(7), 1, (0.15, 0.3, 0.5, 0.8)
+DEVIATIONS = {
+    "raw": {"SimpleGA": 0.5, "SNES": 0.3},
+    "scaled": {"SimpleGA": 0.3, "SNES": 0.3},
+}
+TUNING_SEEDS, TUNING_CUT_OFF, TRIED = range(11), 0.5, (0.15, 0.3, 0.5, 0.8)
 
 
 def passes(crashes_on):
@@ -87,7 +93,7 @@ def tracks():
 
 
 @cache
-def evosax_strategy(name, deviation):
+def evosax_strategy(inputs, name, deviation):
     """How to start, and how to play a generation. Every seed shares what they compile."""
     import jax
     import jax_peer
@@ -103,6 +109,12 @@ def evosax_strategy(name, deviation):
         strategy = getattr(algorithms, name)(**options)
         params = strategy.default_params.replace(std_init=deviation)
 
+    scaling = Encoding(Settings()).weights(np.eye(len(solution), dtype=np.float32))
+
+    def weights_of(genes):
+        genes = genes.astype(np.float32)
+        return genes @ scaling if inputs == "scaled" else genes
+
     def start(key, first):
         if name == "SimpleGA":
             return strategy.init(key, first, np.zeros(POPULATION), params)
@@ -112,47 +124,57 @@ def evosax_strategy(name, deviation):
     def play(key, state, track):
         key, asking, telling = jax.random.split(key, 3)
         population, state = strategy.ask(asking, state, params)
-        weights = population.astype(np.float32)
+        weights = weights_of(population)
         frames = jax_peer.play_the_living(weights, track)
         state, _ = strategy.tell(telling, population, -frames.astype(float), state, params)
-        return key, state, weights[frames.argmax()]
+        centre = [weights_of(state.mean)] if hasattr(state, "mean") else []
+        return key, state, [weights[frames.argmax()], *centre]
 
     return start, play
 
 
-def with_evosax(name, deviation, seed):
+def with_evosax(peer, seed):
     import jax
 
-    pool, (start, play) = tracks(), evosax_strategy(name, deviation)
+    pool, (start, play) = tracks(), evosax_strategy(*peer)
     first = MlpSpec().network().random_weights(POPULATION, seed).astype(np.float32)
     key, rng = jax.random.key(seed), np.random.default_rng(seed)
+    warm = key, start(key, first)
+    for _ in range(2):  # either may compile
+        warm = play(*warm, pool[0])[:2]
     state = start(key, first)
-    for generation in itertools.count(-2):
-        track = pool[rng.integers(len(pool))]
-        key, state, best = jax.block_until_ready(play(key, state, track))
-        if generation >= -1:  # the first two may compile, and their progress is a gift
-            yield map(our_crashes, [best, state.mean] if hasattr(state, "mean") else [best])
+    yield jax.block_until_ready((warm, state))
+    while True:
+        key, state, best = jax.block_until_ready(play(key, state, pool[rng.integers(len(pool))]))
+        yield map(our_crashes, best)
 
 
 def report(name, learner, seeds=SEEDS, cut_off=CUT_OFF):
     times = [seconds_to_pass(learner(seed), cut_off) for seed in seeds]
     median, reached = statistics.median(times), sum(map(math.isfinite, times))
-    result = f"median {median:.2f} s" if median < math.inf else f"median over {cut_off} s"
+    result = f"median {median:.3f} s" if median < math.inf else f"median over {cut_off} s"
     row(name, f"{result}; {reached} of {len(times)} got there")
     return median
 
 
-def report_evosax(name, deviation, *limits):
-    learner = partial(with_evosax, name, deviation)
-    return report(f"evosax `{name}`, deviation {deviation}", learner, *limits)
+def report_evosax(inputs, name, deviation, *limits):
+    learner = partial(with_evosax, (inputs, name, deviation))
+    return report(f"evosax `{name}`, {inputs} inputs, deviation {deviation}", learner, *limits)
+
+
+def tune():
+    for inputs, strategies in DEVIATIONS.items():
+        for name, deviation in itertools.product(strategies, TRIED):
+            report_evosax(inputs, name, deviation, TUNING_SEEDS, TUNING_CUT_OFF)
+
+
+def compare():
+    seconds = report("dinoevo", ours)
+    for inputs, strategies in DEVIATIONS.items():
+        ratio = min(report_evosax(inputs, *each) for each in strategies.items()) / seconds
+        row(f"How much sooner than evosax with {inputs} inputs", f"{ratio:.1f}x", "3x", ratio >= 3)
 
 
 if __name__ == "__main__":
     with one_core():
-        if sys.argv[1:] == ["tune"]:
-            for name, deviation in itertools.product(DEVIATIONS, TRIED):
-                report_evosax(name, deviation, TUNING_SEEDS, TUNING_CUT_OFF)
-        else:
-            ratio = 1 / report("dinoevo", ours)
-            ratio *= min(itertools.starmap(report_evosax, DEVIATIONS.items()))
-            row("How much sooner than evosax at its best", f"{ratio:.2f}x", "3x", ratio >= 3)
+        tune() if sys.argv[1:] == ["tune"] else compare()

@@ -16,7 +16,7 @@ from pathlib import Path
 import numpy as np
 from common import dino, row
 
-SEEDS = range(99_001, 99_021)
+SEEDS = range(89_001, 89_021)
 RATES = (30, 48, 60, 90, 120, 144)
 NEW_SHAPES = {
     "[6, 16, 16, 3] tanh": {"hidden": (16, 16), "activation": "tanh"},

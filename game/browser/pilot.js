@@ -6,6 +6,7 @@
   const KEYS = [null, 38, 40];
   const [IDLE, JUMP, DUCK] = [0, 1, 2];
   const ENTER = 13;
+  const STANDARD_MS = 1000 / 60;
   const PATIENCE = 60; // frames between tries to start the game
 
   function findGame() {
@@ -44,16 +45,25 @@
       seen[`${prefix}width`] = one?.width ?? 0;
       seen[`${prefix}height`] = one?.typeConfig.height ?? 0;
       seen[`${prefix}clearance`] = one ? 140 - one.yPos - one.typeConfig.height : 0;
+      const pace = Math.max(paces.get(one)?.pace ?? seen.speed / STANDARD_MS, 0.06);
+      seen[`${prefix}arrival`] = (seen[`${prefix}distance`] + (seen[`${prefix}width`] - 44) / 2) / (1000 * pace);
     });
     seen.time_to_contact = (seen.distance - 44) / (60 * seen.speed);
     return seen;
   }
 
-  // Leaky averages of the brain's own decisions, brought up to date with the frame just played.
-  function noteDecision() {
-    const share = Math.min((game.runningTime - decided.at) / 150, 1);
+  // Brings the leaky averages up to date with the frame just played: those of the brain's own
+  // decisions, and of the pixels that each obstacle moves in a ms.
+  function noteFrame() {
+    const ms = Math.max(game.runningTime - decided.at, 0);
+    const share = Math.min(ms / 150, 1);
     recent.recent_jumps += share * ((decided.action === JUMP) - recent.recent_jumps);
     recent.recent_ducks += share * ((decided.action === DUCK) - recent.recent_ducks);
+    for (const one of game.horizon.obstacles) {
+      const last = paces.get(one);
+      const pace = last ? (last.pace * 150 + last.x - one.xPos) / (150 + ms) : game.currentSpeed / STANDARD_MS;
+      paces.set(one, { x: one.xPos, pace });
+    }
     decided.at = game.runningTime;
   }
 
@@ -112,7 +122,7 @@
     }
     // A page's first run goes at its own pace, so the brain sits out any that it did not start.
     let status = game.crashed ? "crashed; starting again" : "letting the first run go by";
-    noteDecision();
+    noteFrame();
     const inputs = sense(measure());
     if (pilot.inCharge && !game.crashed) {
       status = "paused";
@@ -158,6 +168,7 @@
   const readout = element("pre", panel, "margin:8px 0;font:inherit;white-space:pre-wrap").appendChild(new Text());
   const button = element("button", panel, "padding:4px 14px;margin:0;float:none;font:inherit", "Stop");
 
+  const paces = new WeakMap();
   let recent, decided;
   let [held, waited, request, decisions] = [IDLE, PATIENCE - 1, 0, []];
   const pilot = (window.dinoevo = {

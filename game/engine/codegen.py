@@ -19,6 +19,7 @@ from game.engine.vector import DOUBLE, INT64, SINGLE, Index, Vector, index_value
 from game.world.collision import is_in_reach
 from game.world.dino import settle
 from game.world.lanes import side_by_side
+from game.world.lookahead import note_paces
 from game.world.sensors import SENSORS, Sensor, sense
 from game.world.unfolding import FRAME, is_due, scroll
 
@@ -87,6 +88,8 @@ def _write_scroller(extras: Extras, one_course: bool, builder: Any, *arguments: 
         block = TracedRecord(blocks, block_layout(LANES), lane, width)
         frames = _shared_frame(builder, track) if one_course else block.frames
         look_ahead(block.courses, frames, extras)
+        if extras.further:
+            note_paces(block.courses)
         scroll(block.courses, frames, frame_times, for_the_eye=one_course)
         due.note(is_due(block.courses, 0), lane)
     return due.value()

@@ -15,6 +15,7 @@ from game.world.courses import blank_courses, pick_screen, seed_course
 from game.world.dino import new_dinos
 from game.world.draws import scramble
 from game.world.lanes import Record, Records, copy_lane, one_lane
+from game.world.lookahead import note_paces
 from game.world.rules import Rules
 from game.world.unfolding import Tape, unfold
 
@@ -67,6 +68,8 @@ def read_sensors(block: Record, sensor: int, extras: Extras) -> None:
 @inlined
 def play_frame(block: Record, tape: Tape, draws: Tape, extras: Extras) -> bool:
     """After `read_sensors`, play by `block.actions`. Returns whether anyone crashed."""
+    if extras.further:
+        note_paces(block.courses)
     unfold(block.courses, block.frames, tape, draws)
     anyone_crashed: bool = move_dinos(block, block.frames, extras, True)
     return anyone_crashed

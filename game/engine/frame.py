@@ -26,7 +26,7 @@ UNOBSERVED, COUNTED, MEASURED = range(3)
 class Extras(NamedTuple):
     """The parts of a frame that are left out unless they are needed."""
 
-    further: bool = True  # the second obstacle, the time to contact, and recent decisions
+    further: bool = True  # the second obstacle, times until obstacles come, and recent decisions
     noisy_inputs: int = 0
     late: bool = False  # a reaction time
     observed: int = MEASURED
@@ -70,6 +70,7 @@ def move_dinos(block: Record, frames: Record, extras: Extras, in_reach: bool) ->
             observe(dinos, lane, frames.dt[lane])
     if in_reach and extras.observed == MEASURED:
         for lane in range(lanes):
-            room = margin(frames.contact[lane], dinos.y[lane], dinos.ducking[lane])
+            stays_down = dinos.ducking[lane] & ~dinos.airborne[lane]  # a stuck dino will stand up
+            room = margin(frames.contact[lane], dinos.y[lane], stays_down)
             dinos.margin[lane] = at_most(dinos.margin[lane], room)
     return anyone > 0

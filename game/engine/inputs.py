@@ -1,7 +1,7 @@
 """What a dino senses, and what a policy makes of it, for code outside the kernel."""
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from game.engine.block import Memory
 from game.engine.codegen import rows_decider
@@ -10,10 +10,13 @@ from game.engine.jit import WIDTH
 from game.engine.kernel import Weights
 from game.engine.spec import Spec
 from game.engine.track import lay
+from game.world.clocks import STANDARD_DT
 from game.world.courses import Courses
 from game.world.lanes import Records
+from game.world.lookahead import arrival, time_to_contact
 from game.world.sensors import MAX_SENSORS, Sensor, sense
-from game.world.unfolding import FRAME
+from game.world.shapes import FIELD_WIDTH, FLOOR, SHAPES
+from game.world.unfolding import FRAME, pixels_moved
 
 Inputs = NDArray[np.float64]
 
@@ -24,6 +27,20 @@ def ahead(course: Courses) -> Records:
     frame = np.zeros(1, FRAME)
     lay(course.copy(), Extras(noisy_inputs=noisy_inputs), frame, course.state[:0])
     return frame
+
+
+def facing(figure: int, distances: ArrayLike, speeds: ArrayLike) -> Records:
+    """FRAME records of standard frames, with one of SHAPES alone at each distance and speed."""
+    shape, (distance, speed) = SHAPES[figure], np.broadcast_arrays(distances, speeds)
+    seen = np.zeros(distance.size, FRAME)
+    seen["distance"], seen["speed"] = distance.ravel(), speed.ravel()
+    seen["width"], seen["height"] = shape.width, shape.height
+    seen["clearance"], seen["next_distance"] = FLOOR - shape.y - shape.height, FIELD_WIDTH
+    seen["pace"] = pixels_moved(seen["speed"], STANDARD_DT) / STANDARD_DT
+    seen["time_to_contact"] = time_to_contact(seen["distance"], seen["speed"])
+    seen["arrival"] = arrival(seen["distance"], shape.width, seen["pace"])
+    seen["next_arrival"] = arrival(FIELD_WIDTH, 0, seen["speed"] / STANDARD_DT)
+    return seen
 
 
 def readings(sensors: tuple[str, ...], frames: Records, dinos: Records) -> Inputs:

@@ -3,13 +3,13 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from brain.compiling import compiled
+from brain.compiling import compiled, inlined
 from game.engine.block import new_block
 from game.engine.codegen import scroller
 from game.engine.frame import Extras
 from game.engine.jit import call
 from game.world.courses import Courses
-from game.world.lanes import Records, copy_lane, one_lane
+from game.world.lanes import Record, Records, copy_lane, one_lane
 from game.world.shapes import FIELD_WIDTH
 from game.world.unfolding import FRAME, Tape, spawn
 
@@ -23,7 +23,7 @@ def lay(course: Courses, extras: Extras, track: Records, states: Records) -> Non
 
 def wind(courses: Courses, starts: NDArray[np.int64], room: float) -> None:
     """Advance each to its frame in `starts`, and on until nothing is within `room` frames."""
-    code, frame = scroller(Extras(further=False), one_course=True), one_lane(np.empty(1, FRAME))
+    code, frame = scroller(Extras(), one_course=True), one_lane(np.empty(1, FRAME))
     tapes = courses.tape, courses.draws
     _wind(code.address, new_block(), one_lane(courses.state), *tapes, frame, starts, room)
 
@@ -42,8 +42,7 @@ def lay_track(
     block = blocks[0]
     copy_lane(courses[0], 0, block.courses, 0)
     for at in range(len(track)):
-        if call(scroller, block, track[at], tape, block, 1):
-            spawn(block.courses, 0, track[at].speed[0], draws)
+        _unfold(scroller, block, track[at], tape, draws)
         if len(states):
             copy_lane(block.courses, 0, states[at], 0)
     copy_lane(block.courses, 0, courses[0], 0)
@@ -67,8 +66,13 @@ def _wind(
             has_arrived = block.courses.frame[0] >= starts[index]
             if has_arrived:
                 copy_lane(block.courses, 0, courses[index], 0)
-            if call(scroller, block, frame, tape, block, 1):
-                spawn(block.courses, 0, frame.speed[0], draws)
+            _unfold(scroller, block, frame, tape, draws)
             distance = frame.distance[0]
             if has_arrived & ((distance >= room * frame.speed[0]) | (distance >= FIELD_WIDTH)):
                 break
+
+
+@inlined
+def _unfold(scroller: int, block: Record, frame: Record, tape: Tape, draws: Tape) -> None:
+    if call(scroller, block, frame, tape, block, 1):
+        spawn(block.courses, 0, frame.speed[0], draws)

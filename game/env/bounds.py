@@ -9,9 +9,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from brain.tracing import COMPARISONS, Traced
-from game.world.clocks import clock_tape, refresh_rate
+from game.world.clocks import STANDARD_DT, clock_tape, refresh_rate
 from game.world.dino import CEILING_Y, CUT_VELOCITY, DUCKING_UNIT, GRAVITY, JUMPING_UNIT
-from game.world.lookahead import time_to_contact
+from game.world.lookahead import LEAST_PACE, arrival, time_to_contact
 from game.world.reaction import RECENT_FIELDS
 from game.world.rules import Rules
 from game.world.sensors import sense
@@ -69,11 +69,16 @@ def _obstacle_fields(screens: tuple[int, ...], rules: Rules) -> dict[str, Any]:
     pace, lost = max(rules.start_speed, rules.bird_speed), 1 / _shortest_frame(screens)
     slow, fast = pace - BIRD_DRIFT - lost, pace + BIRD_DRIFT
     passed = FIELD_WIDTH * (fast / slow - 1) + STANDARD_X if slow > 0 else _ENDLESS
+    next_distance = Interval(-passed, farthest)
+    slowest = (rules.start_speed - BIRD_DRIFT) / STANDARD_DT - 1 / clock_tape(screens).min()
+    paces = Interval(max(slowest, LEAST_PACE), (speed.high + BIRD_DRIFT) / STANDARD_DT)
     return {
         "distance": distance,
         "speed": speed,
         "time_to_contact": time_to_contact(distance, speed),
-        "next_distance": Interval(-passed, farthest),
+        "arrival": arrival(distance, sizes["width"], paces),
+        "next_distance": next_distance,
+        "next_arrival": arrival(next_distance, sizes["width"], paces),
         **sizes,
         **{f"next_{name}": size for name, size in sizes.items()},
     }

@@ -7,18 +7,18 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from game.engine.inputs import Inputs, ahead, readings
+from game.engine.inputs import Inputs, facing, readings
 from game.policies.interface import Policy
 from game.world.challenges import changed_rules
+from game.world.clocks import STANDARD_DT
 from game.world.courses import Courses
 from game.world.dino import new_dinos
-from game.world.lookahead import time_to_contact
-from game.world.shapes import FLOOR, SHAPES
+from game.world.shapes import SHAPES
 from game.world.unfolding import SLOTS
 
 DAZED_FRAMES = 70  # from a crash to the next course
 PLACED_AT, CLEARED_FROM = 480, 130  # the x of a placed obstacle, and of those that it replaces
-_SLOT_FIELDS = ("figure", "x", "y", "width", "height", "drift")
+_SLOT_FIELDS = ("figure", "x", "y", "width", "height", "drift", "pace")
 
 
 @dataclass(frozen=True, eq=False)
@@ -105,10 +105,9 @@ class Sandbox:
         course, shape = self.simulation.courses.state[0], SHAPES[figure]
         slots = np.column_stack([course[name] for name in _SLOT_FIELDS])
         kept = slots[course["x"] < CLEARED_FROM]
-        empty, placed = (
-            (-1, 0, 0, 0, 0, 0),
-            (figure, PLACED_AT, shape.y, shape.width, shape.height, 0),
-        )
+        pace = course["speed"] / STANDARD_DT
+        empty = -1, 0, 0, 0, 0, 0, pace
+        placed = figure, PLACED_AT, shape.y, shape.width, shape.height, 0, pace
         slots = np.array([*[empty] * SLOTS, *kept, placed])[-SLOTS:]
         for name, values in zip(_SLOT_FIELDS, slots.T, strict=True):
             course[name] = values
@@ -119,10 +118,4 @@ def inputs_facing(
     policy: Policy, figure: int, distances: NDArray[np.float64], speeds: NDArray[np.float64]
 ) -> Inputs:
     """What a dino on the ground senses of one obstacle: a row for each distance and speed."""
-    shape, empty_field = SHAPES[figure], ahead(Courses.from_seeds([0]))
-    seen = empty_field.repeat(len(distances) * len(speeds))
-    seen["distance"], seen["speed"] = distances.repeat(len(speeds)), np.tile(speeds, len(distances))
-    seen["time_to_contact"] = time_to_contact(seen["distance"], seen["speed"])
-    seen["width"], seen["height"] = shape.width, shape.height
-    seen["clearance"] = FLOOR - shape.y - shape.height
-    return readings(policy.sensors, seen, new_dinos(1))
+    return readings(policy.sensors, facing(figure, distances[:, None], speeds), new_dinos(1))

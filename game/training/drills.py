@@ -27,9 +27,9 @@ DRILL = np.dtype(
 DRILL_MS, LEAD_MS = 2500, 2000
 ROOM_FRAMES = 20  # the least time in which the first obstacle can arrive
 RANDOM_FRAMES = (300, 400)  # by then obstacles have reached the dino on any screen
-NEWEST_SHARE, OLDER_SHARE = 0.2, 0.4
+NEWEST_SHARE, OLDER_SHARE = 0.25, 0.5
 MOST_NEW_DRILLS = 8
-PRACTICE_COURSES, PRACTICE_FRAMES = 128, 2000
+PRACTICES_A_DRILL, MOST_PRACTICES, PRACTICE_FRAMES = 4, 128, 2000
 KEPT_CRASHES = 600
 
 
@@ -95,10 +95,18 @@ class DrillRunner:
         return DrillResults(drills, courses, lengths, dinos)
 
     def practise(
-        self, spec: Spec, weights: Weights, rng: np.random.Generator, threads: int | None
+        self,
+        spec: Spec,
+        weights: Weights,
+        wanted: int,
+        rng: np.random.Generator,
+        threads: int | None,
     ) -> tuple[Records, int]:
-        """Let one member play new practice courses. Returns drills from them, and its steps."""
-        places = _on_new_courses(PRACTICE_COURSES, rng)
+        """Let one member play new practice courses, the more the more drills are `wanted`.
+
+        Returns drills from its crashes, and its steps.
+        """
+        places = _on_new_courses(min(PRACTICES_A_DRILL * wanted, MOST_PRACTICES), rng)
         (dinos,) = run_batch(spec, weights[None], self._new(places), PRACTICE_FRAMES, threads)
         return crash_drills(places, dinos), int((dinos["frames"] + dinos["crashed"]).sum())
 

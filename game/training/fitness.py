@@ -1,7 +1,7 @@
 """Fitness: the points that a dino earns on its generation's course and in each drill."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -14,15 +14,14 @@ from game.training.drills import DrillResults
 from game.world.courses import Courses
 from game.world.lanes import Records
 
-if TYPE_CHECKING:
-    from game.training.stages import Stage
-
 FitnessFunction = Callable[[NDArray[np.void]], ArrayLike]
 
 COURSE_WORTH = 4  # the whole course counts as so many drills
+# Costs are shares of a drill's points.
 # Passing is rarely in doubt for a good brain, so the room that it had to spare tells more.
-NEAR_MISS_COST, NEAR_PIXELS = 0.2, 10
-FLYING_COST = 0.2  # without it, many runs settle on endless hopping
+NEAR_MISS_COST, NEAR_PIXELS = 0.5, 15
+FLYING_COST = 0.3  # without it, many runs settle on endless hopping
+STUCK_COST = 0.1  # getting stuck kills too rarely for selection to notice
 
 
 class Points(NamedTuple):
@@ -34,25 +33,16 @@ class Points(NamedTuple):
         return np.asarray(self.run + self.drills.sum(axis=1))
 
 
-def survival_points(runs: Records, frames: int, drills: DrillResults, stage: "Stage") -> Points:
+def survival_points(
+    runs: Records, frames: int, drills: DrillResults, ducking_cost: float
+) -> Points:
     """Out of 100 in all: for the share of the course's `frames` survived, and the drills passed."""
-    unit, passes, dinos = 100 / (COURSE_WORTH + len(drills.drills)), drills.passes, drills.dinos
+    unit, dinos = 100 / (COURSE_WORTH + len(drills.drills)), drills.dinos
     safety = 1 - NEAR_MISS_COST * np.exp(-dinos["margin"] / NEAR_PIXELS)
-    safety *= 1 - stage.stuck_cost * (dinos["stuck"] > 0)
-    effort = stage.ducking_cost * dinos["frames_ducked"] + FLYING_COST * dinos["frames_airborne"]
-    thrift = (1 - effort / drills.lengths) * (1 - stage.jump_cost) ** dinos["jumps"]
-    earned = passes * safety * thrift * (worths(passes) if stage.is_bold else 1)
+    safety *= 1 - STUCK_COST * (dinos["stuck"] > 0)
+    effort = ducking_cost * dinos["frames_ducked"] + FLYING_COST * dinos["frames_airborne"]
+    earned = drills.passes * safety * (1 - effort / drills.lengths)
     return Points(unit * COURSE_WORTH * runs["frames"] / frames, unit * earned)
-
-
-def worths(passes: NDArray[np.bool_]) -> NDArray[np.float64]:
-    """A drill counts more the fewer of the best quarter pass it, so a rare skill is not lost.
-
-    Among good brains the rarest passes are luck, so this is only for a run that is still searching.
-    """
-    best = np.argsort(-passes.sum(axis=1), kind="stable")[: max(1, len(passes) // 4)]
-    rarity: NDArray[np.float64] = 1 / (passes[best].mean(axis=0) + 0.1)
-    return rarity * len(rarity) / (rarity.sum() or 1)
 
 
 class Measure:

@@ -2,7 +2,8 @@
 
 A raw input such as the speed hardly varies, and the clearance of a bird is small beside a distance.
 So a brain is bred as if each input were centred and scaled, and that is folded into its weights
-before it plays. No sensor changes its meaning, and the brain is an ordinary one.
+before it plays. No sensor changes its meaning, and the brain is an ordinary one. A checkpoint holds
+genes, so a change to these scales needs a migration.
 """
 
 import numpy as np
@@ -16,7 +17,7 @@ from game.training.strategies import make_mutation
 # that takes birds for cacti settles on jumping at the high ones, and one that hardly feels its
 # altitude ducks for a bird while still in the air, and gets stuck.
 _CENTRES_AND_SPREADS = {
-    "distance": (0.45, 1 / 6),
+    "distance": (0.45, 0.4),
     "width": (0.6, 0.53),
     "height": (0.8, 0.4),
     "clearance": (0.4, 0.1),
@@ -25,8 +26,12 @@ _CENTRES_AND_SPREADS = {
     "time_to_contact": (0.35, 0.2),
     "next_distance": (0.9, 0.3),
     "next_width": (0.0, 0.6),
-    "next_clearance": (0.0, 0.5),
+    "next_clearance": (0.4, 0.3),
+    "next_arrival": (0.6, 0.15),
 }
+# The first of these that a brain has times its jumps, so it is magnified most, around the take-off.
+# At a usual speed a second is one unit of either, so a delay moves that point by as much.
+_TAKE_OFFS = {"arrival": (0.27, 0.07), "distance": (0.25, 0.05)}
 _LEAST_SPREAD = 3  # times the noise, which would otherwise be magnified too
 
 
@@ -34,7 +39,11 @@ class Encoding:
     def __init__(self, settings: Settings) -> None:
         self._spec = spec = settings.spec
         self._is_scaled = settings.inputs == "scaled" and settings.strategy != IN_PYTHON
-        scales = [_CENTRES_AND_SPREADS.get(sensor, (0.0, 1.0)) for sensor in spec.sensors]
+        known = dict(_CENTRES_AND_SPREADS)
+        if timer := next((name for name in _TAKE_OFFS if name in spec.sensors), None):
+            centre, spread = _TAKE_OFFS[timer]
+            known[timer] = centre + settings.delay / 1000, spread
+        scales = [known.get(sensor, (0.0, 1.0)) for sensor in spec.sensors]
         self._centres, spreads = np.array(scales, np.float32).T
         self._spreads = np.maximum(spreads, _LEAST_SPREAD * settings.noise)
 

@@ -27,6 +27,7 @@ from game.training.starting import settings_for
 from game.training.trainer import Trainer
 from game.training.validation import Validation, validate
 
+_CHECKED_COURSES = 32
 _WAY_ON = "a new run can start from its best brain"
 
 
@@ -99,7 +100,10 @@ def _check_by_playing(folder: Path, trainer: Trainer, claimed: Validation) -> No
     """With no brain left to tell the settings, the champion must get about as far as it did."""
     best = trainer.best()
     assert best is not None
-    again, _ = validate(best, claimed.seed, trainer.threads, claimed.hz, lambda _: False)
+    courses = min(claimed.courses, _CHECKED_COURSES)
+    again, _ = validate(
+        best, claimed.seed, trainer.threads, claimed.hz, lambda so_far: so_far.courses < courses
+    )
     if again.steps * claimed.courses < 0.9 * claimed.steps * again.courses:
         raise InputError(f"{folder / SETTINGS_FILE} is not what the run's champion was bred with")
 

@@ -62,7 +62,7 @@ class Settings:
     population: int = _setting(200, "Dinos in each generation.")
     generations: int | None = _setting(None, "Run exactly to this generation, not to mastery.")
     frames: int = _setting(5000, "Length of each generation's course.")
-    drills: int = _setting(40, "Short tests added to the course; 0 turns them off.")
+    drills: int = _setting(40, "Short tests added to the course, fewer at first; 0 turns them off.")
     fitness: str | None = _setting(
         None, "What to breed for: a formula of frames, score, crashed, jumps, ducked and airborne."
     )
@@ -94,7 +94,7 @@ class Settings:
         0.2, "How fast one dino follows the average of all parents; 0 for no such dino."
     )
     restart: int = _setting(
-        80, "Start over after so many generations unless a brain is promising; 0 never."
+        60, "Start over after so many generations, unless promising and improving; 0 never."
     )
     start_speed: float = _setting(CHROME.start_speed, "In pixels a frame.")
     top_speed: float = _setting(CHROME.top_speed, "Where the speed stops rising.")

@@ -5,7 +5,6 @@ import numpy as np
 from brain import evolution
 from brain.evolution.strategy import Genes
 from game.training.settings import Settings
-from game.training.stages import FIRST, Stage
 
 _SELECTIONS: dict[str, evolution.Selection] = {
     "truncation": evolution.Truncation(0.15),
@@ -14,13 +13,12 @@ _SELECTIONS: dict[str, evolution.Selection] = {
     "proportional": evolution.Proportional(),
 }
 # Few parents while some dinos stand out, so that a new skill spreads at once.
-_BOLD_SELECTIONS = _SELECTIONS | {"truncation": evolution.Truncation(0.2, within=0.08)}
+_BOLD_SELECTIONS = _SELECTIONS | {"truncation": evolution.Truncation(0.15, within=0.1)}
 
 
 def make_strategy(
-    settings: Settings, initial: Genes, seed: int, stage: Stage = FIRST
+    settings: Settings, initial: Genes, seed: int, is_bold: bool = False
 ) -> evolution.Strategy:
-    settings = stage.adjust(settings)
     if settings.strategy == "neat":
         return evolution.Neat(
             settings.graph_spec.layout,
@@ -45,7 +43,7 @@ def make_strategy(
     }
     return evolution.GeneticAlgorithm(
         initial,
-        selection=(_BOLD_SELECTIONS if stage.is_bold else _SELECTIONS)[settings.selection],
+        selection=(_BOLD_SELECTIONS if is_bold else _SELECTIONS)[settings.selection],
         crossover=crossovers[settings.crossover],
         mutation=make_mutation(settings),
         elites=min(int(np.ceil(round(settings.elites * len(initial), 6))), len(initial) - 1),

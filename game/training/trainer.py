@@ -25,13 +25,13 @@ from game.training.settings import IN_PYTHON, Settings
 from game.training.stages import Origin, Stage
 from game.training.starting import settings_for, start_of
 from game.training.strategies import make_strategy
-from game.training.validation import Validation, validate_against
+from game.training.validation import validate, while_it_may_lead
 from game.world.challenges import screens
 from game.world.courses import Courses
 from game.world.lanes import Records
 
 CONFIRMING_SHARE = 0.03  # of the steps so far: a longer run picks its champion more carefully
-START_STEPS = 500e6  # a start is judged as carefully as after a run of so many
+START_CONFIRMING = 15e6  # steps, so that a start is not soon outdone by mere luck
 AVERAGE_RANK = 0.25  # the average dino contends if it is among so many of the fittest
 
 
@@ -105,7 +105,8 @@ class Trainer:
         settings = self.settings.at(generation)
         stage = stages.next_stage(settings, progress.history)
         origin = stages.next_origin(settings, progress.history)
-        strategy = self._own or self._strategy(settings, generation, stage, origin)
+        staged = stage.adjust(settings)
+        strategy = self._own or self._strategy(staged, generation, stage, origin)
         weights, spec = self._encoding.weights(strategy.ask()), settings.spec
         state = strategy.get_state()
         has_centre = "mean" in state and generation > 1 and origin is Origin.PARENTS
@@ -117,19 +118,22 @@ class Trainer:
         course = Courses.from_seeds([self._seed(generation, Purpose.COURSE)], rules=settings.rules)
         runs = run_batch(spec, weights, course, settings.frames, self.threads, None)[:, 0]
         rng = self._rng(generation, Purpose.DRILLS)
-        chosen = choose_drills(settings.drills, progress.crashes, rng)
+        chosen = choose_drills(staged.drills, progress.crashes, rng)
         drills = self._drill_runner.run(spec, weights, chosen, self.threads)
         if self._measure:
             points = self._measure.points(runs, course, drills)
         else:
-            points = survival_points(runs, settings.frames, drills, stage)
+            points = survival_points(runs, settings.frames, drills, stage.ducking_cost)
         fitness = points.total
 
         contender = 0 if has_start else _contender(fitness, strategy.average)
-        champion, crashes, steps = self._test(settings, weights[contender], generation)
+        is_brief = stage is stages.OPENING and not has_start
+        confirming = START_CONFIRMING if has_start else CONFIRMING_SHARE * progress.agent_steps
+        champion, crashes, steps = self._test(staged, weights[contender], is_brief, confirming)
         crashes["generation"], crashes["member"] = generation, contender
         steps += int((runs["frames"] + runs["crashed"]).sum()) + drills.steps
-        summary = progress.next_summary(runs, drills, fitness, champion, steps)
+        is_new = generation == 1 or origin is not Origin.PARENTS
+        summary = progress.next_summary(runs, drills, fitness, champion, steps, is_new)
         crashes = np.concatenate([progress.crashes, crashes])[-KEPT_CRASHES:]
         self.progress = Progress([*progress.history, summary], champion, state, fitness, crashes)
         if self._own:
@@ -152,31 +156,33 @@ class Trainer:
         )
 
     def _test(
-        self, settings: Settings, weights: Weights, generation: int
+        self, settings: Settings, weights: Weights, is_brief: bool, confirming: float
     ) -> tuple[Champion, Records, int]:
-        """A contender practises, and may be validated. Returns the champion, crashes and steps."""
+        """A contender practises, and may be validated. Returns the champion, crashes and steps.
+
+        A brief test, for one that will soon be outdone, stops after its first few courses.
+        """
         champion, crashes, steps = self.progress.champion, np.empty(0, DRILL), 0
+        generation = self.progress.generation + 1
         if settings.drills:
             rng = self._rng(generation, Purpose.PRACTICE)
-            crashes, steps = self._drill_runner.practise(settings.spec, weights, rng, self.threads)
+            crashes, steps = self._drill_runner.practise(
+                settings.spec, weights, settings.drills, rng, self.threads
+            )
         if champion is None or stages.validates_next(settings, self.progress.history):
-            validation, more = self._validate(weights, generation)
+            goes_on = while_it_may_lead(champion and champion.validation, confirming)
+            validation, more = validate(
+                settings.policy(weights, generation),
+                self._seed(generation, Purpose.VALIDATION),
+                self.threads,
+                settings.hz,
+                lambda so_far: not is_brief and goes_on(so_far),
+                self._measure,
+            )
             crashes, steps = np.concatenate([crashes, more]), steps + validation.steps
             if champion is None or validation.merit > champion.validation.merit:
                 champion = Champion(weights.tolist(), generation, validation)
         return champion, crashes, steps
-
-    def _validate(self, weights: Weights, generation: int) -> tuple[Validation, Records]:
-        contender, champion = self.settings.policy(weights, generation), self.progress.champion
-        seed, record = (
-            self._seed(generation, Purpose.VALIDATION),
-            champion.validation if champion else None,
-        )
-        steps = START_STEPS if self.start and generation == 1 else self.progress.agent_steps
-        confirming = CONFIRMING_SHARE * steps
-        return validate_against(
-            record, contender, seed, self.threads, self.settings.hz, self._measure, confirming
-        )
 
     def _strategy(
         self, settings: Settings, generation: int, stage: Stage, origin: Origin
@@ -185,7 +191,7 @@ class Trainer:
             return self._fresh(settings, generation, self._start_weights)
         if origin is Origin.CHAMPION and (champion := self.progress.champion):
             return self._fresh(settings, generation, np.array(champion.weights, np.float32))
-        strategy = make_strategy(settings, self.progress.strategy["population"], 0, stage)
+        strategy = make_strategy(settings, self.progress.strategy["population"], 0, stage.is_bold)
         strategy.set_state(self.progress.strategy)
         if generation > 1:
             strategy.ask()

@@ -17,7 +17,7 @@ from game.world.unfolding import score
 
 VALIDATION_FRAMES = 20_000
 MASTERY_COURSES = 2400
-FIRST_BATCH, LARGEST_BATCH = 32, 128
+FIRST_BATCH, LARGEST_BATCH = 16, 128
 MEASURED_COURSES = 768  # for a leader's mean of a user's own fitness
 
 
@@ -90,27 +90,21 @@ def validate(
     return validation, crash_drills(places, dinos)
 
 
-def validate_against(
-    record: Validation | None,
-    policy: Policy,
-    seed: int,
-    threads: int | None,
-    hz: str,
-    measure: Measure | None,
-    confirming_steps: float,
-) -> tuple[Validation, Records]:
-    """Play only for as long as the policy may yet beat the champion's `record`.
+def while_it_may_lead(
+    record: Validation | None, confirming_steps: float
+) -> Callable[[Validation], bool]:
+    """A policy plays only for as long as it may yet beat the champion's `record`.
 
     A lucky start must not crown a champion that better brains then cannot beat. So even after a
     crash, a policy that may lead plays on for `confirming_steps`.
     """
 
     def goes_on(so_far: Validation) -> bool:
-        if measure:
+        if so_far.fitness is not None:
             leads = record is None or so_far.merit > record.merit
             return leads and (so_far.flawless or so_far.courses < MEASURED_COURSES)
         crashes = so_far.courses - so_far.survived
         may_lead = record is None or so_far.steps > crashes * record.merit
         return may_lead and (so_far.flawless or so_far.steps < confirming_steps)
 
-    return validate(policy, seed, threads, hz, goes_on, measure)
+    return goes_on

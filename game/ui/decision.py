@@ -7,15 +7,14 @@ import numpy as np
 
 from brain.network import Floats
 from game.engine.block import Memory
-from game.engine.inputs import ahead, readings
+from game.engine.inputs import ahead, facing, readings
 from game.engine.rollout import roll_out
 from game.engine.simulation import Simulation
 from game.policies.interface import Policy
 from game.world.courses import Courses
 from game.world.dino import new_dinos
 from game.world.lanes import Record, Records
-from game.world.shapes import FIELD_WIDTH, FLOOR, SHAPES
-from game.world.unfolding import FRAME
+from game.world.shapes import FIELD_WIDTH
 
 
 @dataclass(frozen=True)
@@ -35,13 +34,7 @@ class Decision:
     @classmethod
     def facing(cls, policy: Policy, shape: int, caption: str = "") -> "Decision":
         """That of a new dino on the ground, with one obstacle ahead."""
-        seen, obstacle = np.zeros(1, FRAME), SHAPES[shape]
-        seen["distance"] = seen["next_distance"] = FIELD_WIDTH
-        seen["speed"], seen["clearance"] = (
-            policy.rules.start_speed,
-            FLOOR - obstacle.y - obstacle.height,
-        )
-        seen["width"], seen["height"] = obstacle.width, obstacle.height
+        seen = facing(shape, FIELD_WIDTH, policy.rules.start_speed)
         memory = np.zeros(policy.spec.memory_size, np.float32)
         return cls(policy, seen, new_dinos(1)[0], memory, caption)
 

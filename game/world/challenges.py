@@ -54,10 +54,12 @@ def changed_rules(rules: Rules, values: Mapping[str, Any]) -> Rules:
 
 def sensors_for(rules: Rules) -> tuple[str, ...]:
     """The default six, and those that make up for what this game takes away."""
+    is_crowded = rules.gap_coefficient < CHROME.gap_coefficient
     needs = [
-        (rules.delay > 0, ("recent_jumps", "recent_ducks")),  # keys that are still on their way
-        (rules.noise > 0, ("time_to_contact", "vertical_velocity")),  # second readings
-        (rules.gap_coefficient < CHROME.gap_coefficient, ("next_distance", "vertical_velocity")),
+        (rules.delay > 0, ("arrival", "recent_jumps", "recent_ducks")),  # it must act well ahead
+        (rules.noise > 0, ("arrival", "time_to_contact", "vertical_velocity")),  # second readings
+        (is_crowded, ("arrival", "next_distance", "next_clearance", "vertical_velocity")),
+        (is_crowded and rules.delay > 0, ("next_arrival",)),
     ]
     added = (sensor for is_needed, sensors in needs if is_needed for sensor in sensors)
     return *DEFAULT_SENSORS, *dict.fromkeys(added)

@@ -1,14 +1,19 @@
-"""The parts of a frame that only some sensors and games need: the second obstacle, and noise."""
+"""The parts of a frame that only some sensors and games need: times, the second obstacle, noise."""
 
 from typing import Any
 
 from brain.compiling import inlined
+from game.world.clocks import STANDARD_DT
 from game.world.draws import NOISE_DRAWS, seeded_bell
-from game.world.lanes import Record, select
+from game.world.lanes import Record, at_least, select
 from game.world.shapes import DINO_WIDTH, FIELD_WIDTH, FLOOR
-from game.world.unfolding import look
+from game.world.unfolding import look, pixels_moved
 
-FURTHER_FIELDS = {"time_to_contact", "next_distance", "next_width", "next_height", "next_clearance"}
+FURTHER_FIELDS = {"time_to_contact", "arrival"} | {
+    f"next_{name}" for name in ("distance", "width", "height", "clearance", "arrival")
+}
+PACE_MS = 150
+LEAST_PACE = 0.06  # on a very fast screen a slow obstacle stands still
 
 # Stored brains keep their results only if these never change: each dozen inputs share a range.
 _INPUTS_A_RANGE, _RANGE = 12, 2**56
@@ -30,6 +35,34 @@ def look_further(courses: Record, frames: Record) -> None:
             y = select(follows, courses.y[slot, lane], y)
         frames.next_distance[lane], frames.next_width[lane] = distance, width
         frames.next_height[lane], frames.next_clearance[lane] = height, FLOOR - y - height
+        pace = next_pace = courses.speed[lane] / STANDARD_DT
+        for slot in range(len(courses.x) - 1, -1, -1):
+            is_ahead = courses.x[slot, lane] + courses.width[slot, lane] > courses.dino_x[lane]
+            next_pace = select(is_ahead, pace, next_pace)
+            pace = select(is_ahead, courses.pace[slot, lane], pace)
+        frames.pace[lane] = pace = at_least(pace, LEAST_PACE)
+        frames.arrival[lane] = arrival(frames.distance[lane], frames.width[lane], pace)
+        frames.next_arrival[lane] = arrival(distance, width, at_least(next_pace, LEAST_PACE))
+
+
+@inlined
+def note_paces(courses: Record) -> None:
+    """Before the coming frame is unfolded, add it to each obstacle's leaky average.
+
+    The game's speed does not tell the pace: birds drift, and each screen loses other fractions.
+    """
+    for lane in range(len(courses.speed)):
+        dt = courses.dt[lane]
+        weight = 1 / (PACE_MS + dt)
+        for slot in range(len(courses.x)):
+            moved = pixels_moved(courses.speed[lane] + courses.drift[slot, lane], dt)
+            courses.pace[slot, lane] = (courses.pace[slot, lane] * PACE_MS + moved) * weight
+
+
+@inlined
+def arrival(distance: Any, width: Any, pace: Any) -> Any:
+    """Seconds until the middle of an obstacle is level with the middle of the dino."""
+    return (distance + (width - DINO_WIDTH) * 0.5) / (1000 * pace)
 
 
 @inlined

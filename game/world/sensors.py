@@ -47,6 +47,8 @@ SENSORS = {
     "next_clearance": Sensor("frame", "next_clearance", 0, 50, "2nd clearance", _PIXELS),
     "recent_jumps": Sensor("dino", "recent_jumps", 0, 1, "chose jump", "{:z.2f}"),
     "recent_ducks": Sensor("dino", "recent_ducks", 0, 1, "chose duck", "{:z.2f}"),
+    "arrival": Sensor("frame", "arrival", 0, 1, "arrives in", "{:z.2f} s"),
+    "next_arrival": Sensor("frame", "next_arrival", 0, 1, "2nd arrives", "{:z.2f} s"),
 }
 DEFAULT_SENSORS = ("distance", "width", "height", "clearance", "speed", "altitude")
 

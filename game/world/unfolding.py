@@ -54,6 +54,7 @@ COURSE = layout(
     width=f"{SLOTS}f8",
     height=f"{SLOTS}f8",
     drift=f"{SLOTS}f8",
+    pace=f"{SLOTS}f8",  # pixels a ms, as it has lately moved; kept only if a sensor needs it
 )
 
 # All that a dino needs to know of one frame.
@@ -75,6 +76,9 @@ FRAME = layout(
     ran_after="f8",
     # Filled in only where they are needed, by `lookahead` and `reaction`.
     time_to_contact="f8",
+    pace="f8",
+    arrival="f8",
+    next_arrival="f8",
     next_distance="f8",
     next_width="f8",
     next_height="f8",
@@ -140,7 +144,7 @@ def look(courses: Record, frames: Record, lane: int) -> None:
 
 
 @inlined
-def pixels_moved(speed: float, dt: float) -> Any:
+def pixels_moved(speed: Any, dt: float) -> Any:
     """Fractions of a pixel are lost, which is why the game differs between screens."""
     return np.floor(speed * 60 / 1000 * dt)
 
@@ -224,6 +228,7 @@ def spawn(courses: Record, lane: int, speed: float, draws: Tape) -> None:
     _push(courses.width, lane, _WIDTH[figure])
     _push(courses.height, lane, _HEIGHT[figure])
     _push(courses.drift, lane, drift)
+    _push(courses.pace, lane, courses.speed[lane] / STANDARD_DT)
 
 
 @inlined

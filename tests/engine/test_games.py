@@ -13,17 +13,20 @@ import game
 from brain import Network
 from game.cli.contestants import named_policies
 from game.engine.batches import run_batch
+from game.engine.frame import Extras
 from game.engine.inputs import ahead, readings
 from game.engine.rollout import roll_out
+from game.engine.track import lay
 from game.evaluation.traces import read_trace, trace_of
 from game.policies.mlp import Brain, MlpSpec
 from game.world.challenges import CHALLENGES, screens
-from game.world.clocks import SCREEN_MIX
+from game.world.clocks import SCREEN_MIX, STANDARD, steady
 from game.world.courses import Courses
 from game.world.dino import new_dinos
 from game.world.rules import Rules
 from game.world.sensors import DEFAULT_SENSORS, MAX_SENSORS, SENSORS
 from game.world.shapes import SHAPES
+from game.world.unfolding import FRAME
 
 EVERYTHING = MlpSpec(tuple(SENSORS)[:14], (6,))
 HANDICAPPED = Rules(gap_coefficient=0.1, delay=100.0, jitter=40.0, noise=0.02)
@@ -172,6 +175,22 @@ def test_recent_decisions_are_leaky_averages_that_do_not_wait_for_the_keys():
     assert not simulation.keys(9).any()
     (inputs,) = readings(brain.sensors, ahead(simulation.courses), simulation.dinos)
     assert inputs == pytest.approx([1 - (1 - 1 / 9) ** 9, 0])
+
+
+@pytest.mark.parametrize("screen", [STANDARD, 30, 120, steady(144)])
+def test_an_obstacle_arrives_when_the_sensor_says(screen):
+    course = Courses.from_seeds(
+        [3], (screen,), Rules(acceleration=0, start_speed=6.5, bird_speed=6)
+    )
+    frames = np.zeros(20_000, FRAME)
+    lay(course, Extras(), frames, course.state[:0])
+    seconds = (np.cumsum(frames["dt"]) - frames["dt"]) / 1000
+    for name, most_error in (("arrival", 0.02), ("next_arrival", 0.04)):
+        level = seconds[np.flatnonzero((frames["arrival"][:-1] > 0) & (frames["arrival"][1:] <= 0))]
+        asked = np.flatnonzero(abs(frames[name] - 0.8) < 0.02)
+        errors = abs((seconds + frames[name])[asked, None] - level).min(axis=1)
+        assert len(errors) > 20
+        assert np.median(errors) < most_error + frames["dt"].mean() / 1000
 
 
 @pytest.mark.parametrize("name", CHALLENGES)

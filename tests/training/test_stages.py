@@ -7,6 +7,8 @@ from game.training.settings import Settings
 from game.training.stages import Origin
 from game.training.trainer import Trainer
 
+END = stages.SEARCH_LENGTH * Settings.restart
+
 
 @pytest.fixture(scope="module")
 def history():
@@ -22,32 +24,50 @@ def history():
 
 def test_a_hopeless_run_starts_over_and_then_returns_to_its_champion():
     trainer = Trainer(Settings(seed=2, population=4, sigma=0, averaging=0, drills=0, restart=3))
-    reports = [trainer.step() for _ in range(36)]
+    end = 3 * stages.SEARCH_LENGTH
+    reports = [trainer.step() for _ in range(end)]
     champion = trainer.best()
-    assert champion.origin["generation"] <= 33
+    assert champion.origin["generation"] <= end - 3
     reports += [trainer.step() for _ in range(6)]
     starts = {r.summary.generation: r.origin for r in reports if r.origin is not Origin.PARENTS}
-    assert starts == dict.fromkeys(range(4, 37, 3), Origin.NOWHERE) | {37: Origin.CHAMPION}
+    assert starts == dict.fromkeys(range(4, end, 3), Origin.NOWHERE) | {end + 1: Origin.CHAMPION}
+    assert {report.summary.started_in for report in reports} == {1, *starts}
     assert not np.isin(reports[3].weights[:, 0], reports[2].weights[:, 0]).any()
-    assert reports[36].weights == pytest.approx(np.tile(champion.weights, (4, 1)), abs=1e-4)
+    assert reports[end].weights == pytest.approx(np.tile(champion.weights, (4, 1)), abs=1e-4)
 
 
 @pytest.mark.parametrize(
-    ("generations", "survived", "stage"),
+    ("generations", "started_in", "born", "survived", "stage", "origin"),
     [
-        (79, 95, stages.FIRST),
-        (79, 96, stages.TUNING),
-        (80, 99, stages.SEARCH),
-        (80, 100, stages.REFINING),
-        (480, 76, stages.REFINING),
-        (480, 75, stages.SEARCH),
-        (960, 0, stages.REFINING),
+        (9, 1, 9, 0, stages.OPENING, Origin.PARENTS),
+        (10, 1, 9, 0, stages.CLIMBING, Origin.PARENTS),
+        (59, 1, 9, 0, stages.REFINING, Origin.PARENTS),
+        (60, 1, 60, 2376, stages.OPENING, Origin.NOWHERE),  # not promising
+        (60, 1, 60, 2377, stages.REFINING, Origin.PARENTS),
+        (119, 1, 60, 2399, stages.REFINING, Origin.PARENTS),
+        (120, 1, 60, 2399, stages.OPENING, Origin.NOWHERE),  # not improving
+        (120, 1, 60, 2400, stages.REFINING, Origin.PARENTS),  # mastered
+        (135, 121, 60, 2399, stages.CLIMBING, Origin.PARENTS),
+        (END, 301, 300, 0, stages.REFINING, Origin.CHAMPION),
+        (END, 301, 301, 0, stages.REFINING, Origin.PARENTS),
+        (END + 200, 1, 1, 0, stages.REFINING, Origin.PARENTS),
     ],
 )
-def test_a_run_refines_once_it_is_promising_or_has_searched(history, generations, survived, stage):
-    so_far = history(generations, champion_courses=100, champion_survived=survived)
+def test_an_attempt_goes_on_while_it_is_young_or_promising_and_improving(
+    history, generations, started_in, born, survived, stage, origin
+):
+    record = {"champion_courses": 2400, "champion_survived": survived, "champion_generation": born}
+    so_far = history(generations, started_in=started_in, **record)
     assert stages.next_stage(Settings(), so_far) is stage
-    assert (stages.next_origin(Settings(), so_far) is Origin.NOWHERE) == (stage is stages.SEARCH)
+    assert stages.next_origin(Settings(), so_far) is origin
+
+
+def test_the_drills_grow_to_their_number_and_an_opening_is_tested_briefly():
+    trainer = Trainer(Settings(seed=1, population=50, frames=300))
+    rows = [trainer.step().summary for _ in range(31)]
+    assert [row.drills for row in rows] == [8] * 10 + [20] * 20 + [40]
+    assert {row.champion_courses for row in rows[:10]} == {16}
+    assert rows[-1].champion_courses > 16
 
 
 @pytest.mark.parametrize("settings", [Settings(restart=0), Settings(fitness="jumps")])
@@ -65,18 +85,5 @@ def test_a_default_run_ends_within_its_steps(history):
 
 def test_a_search_does_not_use_up_the_patience(history):
     assert stages.is_done(Settings(restart=0), history(501))
-    assert not stages.is_done(Settings(), history(1459))
-    assert stages.is_done(Settings(), history(1460))
-
-
-def test_in_chrome_s_game_a_promising_population_gets_only_so_long(history):
-    def next_after(generations, survived=2399, **values):
-        so_far = history(generations, champion_courses=2400, champion_survived=survived)
-        settings = Settings.from_values(values)
-        return stages.next_stage(settings, so_far), stages.next_origin(settings, so_far)
-
-    going_on = stages.REFINING, Origin.PARENTS
-    assert next_after(240) == next_after(480) == (stages.FIRST, Origin.NOWHERE)
-    assert next_after(319) == (stages.FIRST, Origin.PARENTS)
-    assert next_after(239) == next_after(320) == going_on
-    assert next_after(240, survived=2400) == next_after(240, challenge="fog") == going_on
+    assert not stages.is_done(Settings(), history(END + 499))
+    assert stages.is_done(Settings(), history(END + 500))

@@ -9,18 +9,18 @@ from game.engine.track import wind
 from game.evaluation.survival import evaluate_policy
 from game.policies.mlp import Brain
 from game.training.drills import DRILL, DrillResults, DrillRunner, choose_drills
-from game.training.fitness import survival_points, worths
+from game.training.fitness import survival_points
 from game.training.genes import Encoding
 from game.training.practice import make_practice
 from game.training.settings import Settings
-from game.training.stages import FIRST, REFINING, SEARCH
 from game.training.trainer import Trainer
 from game.training.validation import validate
 from game.world.clocks import SCREEN_MIX
 from game.world.collision import WIDEST_MARGIN
 from game.world.courses import Courses, course_seeds
-from game.world.dino import DINO, new_dinos
+from game.world.dino import DINO, DUCKING_UNIT, new_dinos
 from game.world.rules import Rules
+from game.world.shapes import SHAPES
 
 
 def trained(threads=None, **values):
@@ -98,14 +98,14 @@ def test_a_crash_drill_has_room_to_react_and_repeats_the_crash(champion, mutants
 def test_drills_are_the_newest_crashes_some_older_ones_and_random_ones():
     crashes = np.array([(n, 500, 1, 0, False) for n in range(100)], DRILL)
     seeds = choose_drills(40, crashes, np.random.default_rng(0))["seed"]
-    assert seeds[:8].tolist() == list(range(99, 91, -1))
-    assert (len(set(seeds)), (seeds < 92).sum(), (seeds > 99).sum()) == (40, 16, 16)
+    assert seeds[:10].tolist() == list(range(99, 89, -1))
+    assert (len(set(seeds)), (seeds < 90).sum(), (seeds > 99).sum()) == (40, 20, 10)
 
 
 def test_a_drill_from_practice_repeats_the_crash(champion, mutants):
     runner, rng, repeated = DrillRunner(SCREEN_MIX), np.random.default_rng(0), []
     for weights in mutants[30:50]:
-        drills, _ = runner.practise(champion.spec, weights, rng, None)
+        drills, _ = runner.practise(champion.spec, weights, 40, rng, None)
         again = DrillRunner(SCREEN_MIX).run(champion.spec, weights[None], drills, None)
         repeated += again.dinos["crashed"][0].tolist()
     assert len(repeated) > 20
@@ -135,12 +135,6 @@ def test_narrow_gaps_are_the_least_that_the_game_has():
     assert np.ptp(narrow) == pytest.approx(np.ptp(whole) / 4, abs=2)
 
 
-def test_a_drill_that_few_pass_is_worth_more():
-    passes = np.array([[True, True], *[[True, False]] * 7])
-    easy, hard = worths(passes)
-    assert easy < 1 < hard == pytest.approx(2 - easy)
-
-
 @pytest.mark.parametrize("averaging", [0.2, 0])
 def test_the_average_dino_contends_unless_it_does_poorly(averaging):
     trainer = Trainer(Settings(seed=1, population=40, frames=300, drills=20, averaging=averaging))
@@ -158,7 +152,7 @@ def test_a_lucky_course_with_no_birds_crowns_nobody():
     while trainer.step().summary.best_fitness < 100:
         pass
     assert not trainer.progress.mastered
-    assert trainer.progress.history[-1].champion_survived < 32
+    assert trainer.progress.history[-1].champion_survived < 16
 
 
 def test_a_flawless_winner_replaces_the_champion_only_by_doing_better_on_fresh_courses(champion):
@@ -168,12 +162,20 @@ def test_a_flawless_winner_replaces_the_champion_only_by_doing_better_on_fresh_c
     assert (trainer.best().weights == champion.weights).all()
 
 
-def test_scaled_genes_are_a_network_on_scaled_inputs():
-    settings, rng = Settings(sensors=("distance", "recent_jumps")), np.random.default_rng(0)
+@pytest.mark.parametrize(
+    ("sensors", "delay", "centres", "spreads"),
+    [
+        (("distance", "recent_jumps"), 0, [0.25, 0], [0.05, 1]),
+        (("distance", "recent_jumps"), 100, [0.35, 0], [0.05, 1]),
+        (("distance", "arrival"), 200, [0.45, 0.47], [0.4, 0.07]),
+    ],
+)
+def test_scaled_genes_are_a_network_on_scaled_inputs(sensors, delay, centres, spreads):
+    settings, rng = Settings(sensors=sensors, delay=delay, hz="60"), np.random.default_rng(0)
     genes = rng.normal(size=settings.spec.parameter_count)
     weights, inputs = Encoding(settings).weights(genes), rng.random((9, 2))
     network = settings.spec.network()
-    expected = network.set_weights(genes).predict((inputs - [0.45, 0]) * [6, 1])
+    expected = network.set_weights(genes).predict((inputs - centres) / spreads)
     assert network.set_weights(weights).predict(inputs) == pytest.approx(expected, abs=1e-3)
 
 
@@ -209,7 +211,7 @@ def test_room_to_spare_and_little_effort_earn_more():
     dinos["frames"], dinos["margin"] = 240, 30
     for member, (name, value) in enumerate(
         [
-            ("jumps", 1),
+            ("stuck", 1),
             ("frames_ducked", 120),
             ("frames_airborne", 180),
             ("margin", 0),
@@ -219,20 +221,32 @@ def test_room_to_spare_and_little_effort_earn_more():
     ):
         dinos[name][member] = value
     drills = DrillResults(np.zeros(1, DRILL), None, np.array([240]), dinos)
-    safe, *others, crashed = survival_points(dinos[:, 0], 240, drills, SEARCH).drills[:, 0]
+    safe, *others, crashed = survival_points(dinos[:, 0], 240, drills, 0.2).drills[:, 0]
     assert 20 > safe > max(others)
     assert min(others) > crashed == 0
-    dinos["stuck"][0] = 1
-    first, refining = (survival_points(dinos[:, 0], 240, drills, s) for s in (FIRST, REFINING))
-    assert first.drills[0, 0] > refining.drills[0, 0] == 0
+
+
+def test_a_stuck_dino_has_no_margin_under_a_bird():
+    always_ducks = Brain(Network([1, 3]).set_weights([0, 0, 0, 0, 0, 1]), "distance")
+    margins = []
+    for is_stuck in (0, 1):
+        simulation = always_ducks.start(Courses.from_seeds([0], (144,)))
+        simulation.advance(1)
+        course, bird = simulation.courses.state[0], SHAPES[7]
+        for name, value in {"figure": 7, "x": 60, "y": bird.y, "width": bird.width}.items():
+            course[name][-1] = value
+        simulation.dinos["airborne"], simulation.dinos["unit"] = is_stuck, DUCKING_UNIT
+        simulation.advance(30)
+        margins += simulation.dinos[["crashed", "margin"]].tolist()
+    assert margins == [(0, WIDEST_MARGIN), (0, 0)]
 
 
 @pytest.mark.parametrize(
     ("values", "added", "hz"),
     [
         ({}, (), "any"),
-        ({"challenge": "human"}, ("recent_jumps", "recent_ducks"), "mixed"),
-        ({"noise": 0.01, "hz": 60}, ("time_to_contact", "vertical_velocity"), "60"),
+        ({"challenge": "human"}, ("arrival", "recent_jumps", "recent_ducks"), "mixed"),
+        ({"noise": 0.01, "hz": 60}, ("arrival", "time_to_contact", "vertical_velocity"), "60"),
         ({"challenge": "gauntlet", "sensors": "default"}, (), "mixed"),
     ],
 )

@@ -1,6 +1,7 @@
 """What a brain would do at other distances and speeds, all else being as it is now."""
 
 from functools import lru_cache
+from typing import Any
 
 import numpy as np
 import pygame
@@ -12,14 +13,14 @@ from game.ui import theme
 from game.ui.canvas import Canvas, take_bottom
 from game.ui.decision import Decision
 from game.world.dino import ACTIONS
-from game.world.lookahead import time_to_contact
+from game.world.lookahead import arrival, time_to_contact
 from game.world.rules import Rules
 from game.world.sensors import Sensor, sense
 from game.world.shapes import FLOOR, SHAPES
 
 NEAREST, FARTHEST = -50, 600
 _FINEST, _MULTIPLIES = 130, 1_500_000  # columns, and the most work that a map may take
-_VARIED = ("distance", "speed", "time_to_contact")
+_VARIED = ("distance", "speed", "time_to_contact", "arrival")
 HINT = (
     "What this brain would do with the obstacle at any distance (across) and at any speed of the "
     "game (up), if all else stayed as it is now."
@@ -109,15 +110,15 @@ def _obstacle(decision: Decision) -> str:
     return next((s.name for s in SHAPES if (s.width, s.height, s.y) == outline), "nothing ahead")
 
 
-def _held(decision: Decision) -> tuple[tuple[tuple[Sensor, float], ...], bytes]:
+def _held(decision: Decision) -> tuple[tuple[tuple[str, float], ...], bytes]:
     """Only what the map does not vary and the policy reads, so that a map is seldom drawn anew."""
-    held: dict[Sensor, float] = {}
+    held, seen = dict[str, float](), decision.seen[0]
 
     def measure(sensor: Sensor) -> float:
-        value = float(
-            (decision.dino if sensor.source == "dino" else decision.seen[0])[sensor.field]
-        )
-        return value if sensor.field in _VARIED else held.setdefault(sensor, value)
+        value = float((decision.dino if sensor.source == "dino" else seen)[sensor.field])
+        if sensor.field == "arrival":
+            held.update(width=seen["width"], pace_share=round(seen["pace"] / seen["speed"], 4))
+        return value if sensor.field in _VARIED else held.setdefault(sensor.field, value)
 
     sense(decision.policy.sensors, measure, None)
     return tuple(held.items()), decision.memory.tobytes()
@@ -125,12 +126,15 @@ def _held(decision: Decision) -> tuple[tuple[tuple[Sensor, float], ...], bytes]:
 
 @lru_cache(maxsize=256)
 def _map(
-    policy: Policy, held: tuple[tuple[Sensor, float], ...], memory: bytes, across: int
+    policy: Policy, held: tuple[tuple[str, float], ...], memory: bytes, across: int
 ) -> NDArray[np.intp]:
     distance = _centres(NEAREST, FARTHEST, across)[:, None]
     speed = _centres(policy.rules.top_speed, policy.rules.start_speed, max(across // 3, 1))
-    varied = dict(zip(_VARIED, (distance, speed, time_to_contact(distance, speed)), strict=True))
-    columns = sense(policy.sensors, lambda s: varied.get(s.field, dict(held).get(s)), None)
+    fields: dict[str, Any] = dict(held, distance=distance, speed=speed)
+    fields["time_to_contact"] = time_to_contact(distance, speed)
+    if "pace_share" in fields:
+        fields["arrival"] = arrival(distance, fields["width"], fields["pace_share"] * speed)
+    columns = sense(policy.sensors, lambda sensor: fields[sensor.field], None)
     inputs = np.stack(np.broadcast_arrays(*columns, distance, speed)[:-2]).reshape(len(columns), -1)
     return policy.actions(inputs.T, np.frombuffer(memory, np.float32)).reshape(across, -1)
 

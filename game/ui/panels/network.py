@@ -34,6 +34,8 @@ SENSOR_HINTS = {
     "y": "How high the dino is above the ground.",
     "v": "How fast the dino is rising.",
     "time_to_contact": "How soon the next obstacle reaches the dino.",
+    "arrival": "How soon the next obstacle is level with the dino, at the pace that it really has.",
+    "next_arrival": "How soon the obstacle after the next one is level with the dino.",
     "next_distance": "How far ahead the obstacle after the next one is.",
     "recent_jumps": "How much it has lately chosen to jump. Those keys may be still on their way.",
     "recent_ducks": "How much it has lately chosen to duck. Those keys may be still on their way.",

@@ -108,9 +108,10 @@ _SENSOR_HINTS = {
     "time_to_contact": "The seconds until the next obstacle reaches the dino.",
     "recent_jumps": "How much it has chosen to jump just now, before a slow key has come down.",
     "recent_ducks": "How much it has chosen to duck just now, before a slow key has come down.",
+    "arrival": "The seconds until the next obstacle is level with the dino, at its true pace.",
     **{
         f"next_{name}": f"The {name} of the obstacle after the next."
-        for name in ("distance", "width", "height", "clearance")
+        for name in ("distance", "width", "height", "clearance", "arrival")
     },
 }
 
