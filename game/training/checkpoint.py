@@ -29,6 +29,7 @@ class Record(msgspec.Struct):
     settings: dict[str, Any] = {}  # version 1 has none
     # The text of a settings file that could not be replaced, so that it is not taken for an edit.
     outdated_settings: str | None = None
+    started_in: Annotated[int, msgspec.Meta(ge=1)] = 1
 
 
 @dataclass(frozen=True)
@@ -50,12 +51,13 @@ class Checkpoint:
                 raise InputError(f"{self.path} does not fit the run's settings: its {name} differs")
         fitness = check_finite(f"the fitness in {self.path}", arrays["fitness"])
         strategy = {name: arrays[_STRATEGY + name] for name in like.strategy}
-        return Progress(record.history, record.champion, strategy, fitness, arrays["crashes"])
+        history, crashes = record.history, arrays["crashes"]
+        return Progress(history, record.champion, strategy, fitness, crashes, record.started_in)
 
 
 def checkpoint_bytes(progress: Progress, settings: Settings, outdated: str | None) -> bytes:
     assert progress.champion is not None
-    facts = progress.champion, progress.history, settings.values(), outdated
+    facts = progress.champion, progress.history, settings.values(), outdated, progress.started_in
     record = np.frombuffer(msgspec.json.encode(Record(FORMAT, VERSION, *facts)), np.uint8)
     file = io.BytesIO()
     np.savez(file, allow_pickle=False, record=record, **_arrays(progress))

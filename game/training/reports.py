@@ -45,17 +45,11 @@ class Summary(msgspec.Struct, frozen=True):
     champion_survived: int
     champion_score: float
     agent_steps: int  # in the whole run so far
-    started_in: int = 1  # the generation in which this population was new
     champion_fitness: float | None = None  # only with a user's own: its mean on fresh courses
 
     @property
     def mastered(self) -> bool:
         return is_mastery(self.champion_survived, self.champion_courses)
-
-    @property
-    def age(self) -> int:
-        """The generations that this population has had."""
-        return self.generation - self.started_in + 1
 
     @property
     def stalled_for(self) -> int:
@@ -112,6 +106,7 @@ class Progress:
     strategy: dict[str, NDArray[Any]]
     fitness: NDArray[np.float64]
     crashes: Records
+    started_in: int = 1  # the generation in which this population was new
 
     @property
     def mastered(self) -> bool:
@@ -120,6 +115,11 @@ class Progress:
     @property
     def generation(self) -> int:
         return len(self.history)
+
+    @property
+    def age(self) -> int:
+        """The generations that this population has had."""
+        return self.generation - self.started_in + 1
 
     @property
     def agent_steps(self) -> int:
@@ -132,7 +132,6 @@ class Progress:
         fitness: NDArray[np.float64],
         champion: Champion,
         steps: int,
-        is_new: bool,
     ) -> Summary:
         """Of the generation after these, which played so many `steps`."""
         low, median, high = np.percentile(fitness, [10, 50, 90]).round(3).tolist()
@@ -151,6 +150,5 @@ class Progress:
             champion_survived=record.survived,
             champion_score=round(record.mean_score, 1),
             agent_steps=self.agent_steps + steps,
-            started_in=self.generation + 1 if is_new else self.history[-1].started_in,
             champion_fitness=None if record.fitness is None else round(record.fitness, 3),
         )

@@ -25,6 +25,7 @@ VERSION_1_DEFAULTS = {
     "crossover": "none",
     "sigma": 0.15,
     "averaging": 0.0,
+    "restart": 80,
 }
 MAX_BYTES = 1 << 20
 MAX_KEY_PARTS = 32  # tomllib's time grows with the square of their number

@@ -1,4 +1,4 @@
-"""The stages of a run, and its end. All of it follows from the settings and the history.
+"""The stages of a run, and its end. All of it follows from the settings and its progress.
 
 A population's habits are set early, and small mutations do not cure a bad one. So a run searches:
 it makes attempts, each with a new population. Then it refines its champion, in small steps.
@@ -8,7 +8,7 @@ import math
 from dataclasses import dataclass, replace
 from enum import Enum, auto
 
-from game.training.reports import Summary
+from game.training.reports import Progress, Summary
 from game.training.settings import IN_PYTHON, MAX_SIGMA, MAX_SPREAD, Settings
 
 OPENING_GENERATIONS, CLIMBING_GENERATIONS = 10, 20
@@ -60,27 +60,25 @@ NEW_STARTS = {
 }
 
 
-def next_origin(settings: Settings, history: list[Summary]) -> Origin:
-    if not 0 < len(history) <= _search_end(settings):
+def next_origin(settings: Settings, progress: Progress) -> Origin:
+    if not 0 < progress.generation <= _search_end(settings):
         return Origin.PARENTS
-    last = history[-1]
+    last = progress.history[-1]
     if last.generation == _search_end(settings):
-        return Origin.CHAMPION if last.stalled_for >= last.age else Origin.PARENTS
+        return Origin.CHAMPION if last.stalled_for >= progress.age else Origin.PARENTS
     is_improving = _champion_is(PROMISING, last) and last.stalled_for < settings.restart
-    goes_on = last.age < settings.restart or is_improving or last.mastered
+    goes_on = progress.age < settings.restart or is_improving or last.mastered
     return Origin.PARENTS if goes_on else Origin.NOWHERE
 
 
-def next_stage(settings: Settings, history: list[Summary]) -> Stage:
+def next_stage(settings: Settings, progress: Progress) -> Stage:
     if not _search_end(settings):
         return AS_GIVEN
-    if len(history) >= _search_end(settings):
+    if progress.generation >= _search_end(settings):
         return REFINING
-    is_new = not history or next_origin(settings, history) is Origin.NOWHERE
-    age = 0 if is_new else history[-1].age
-    if age < OPENING_GENERATIONS:
+    if progress.age < OPENING_GENERATIONS or next_origin(settings, progress) is Origin.NOWHERE:
         return OPENING
-    return CLIMBING if age < OPENING_GENERATIONS + CLIMBING_GENERATIONS else REFINING
+    return CLIMBING if progress.age < OPENING_GENERATIONS + CLIMBING_GENERATIONS else REFINING
 
 
 def validates_next(settings: Settings, history: list[Summary]) -> bool:

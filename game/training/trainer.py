@@ -103,8 +103,8 @@ class Trainer:
         """Nothing changes until the generation is complete, so it is safe to interrupt."""
         generation, progress = self.progress.generation + 1, self.progress
         settings = self.settings.at(generation)
-        stage = stages.next_stage(settings, progress.history)
-        origin = stages.next_origin(settings, progress.history)
+        stage = stages.next_stage(settings, progress)
+        origin = stages.next_origin(settings, progress)
         staged = stage.adjust(settings)
         strategy = self._own or self._strategy(staged, generation, stage, origin)
         weights, spec = self._encoding.weights(strategy.ask()), settings.spec
@@ -132,10 +132,11 @@ class Trainer:
         champion, crashes, steps = self._test(staged, weights[contender], is_brief, confirming)
         crashes["generation"], crashes["member"] = generation, contender
         steps += int((runs["frames"] + runs["crashed"]).sum()) + drills.steps
-        is_new = generation == 1 or origin is not Origin.PARENTS
-        summary = progress.next_summary(runs, drills, fitness, champion, steps, is_new)
+        summary = progress.next_summary(runs, drills, fitness, champion, steps)
         crashes = np.concatenate([progress.crashes, crashes])[-KEPT_CRASHES:]
-        self.progress = Progress([*progress.history, summary], champion, state, fitness, crashes)
+        history = [*progress.history, summary]
+        started_in = progress.started_in if origin is Origin.PARENTS else generation
+        self.progress = Progress(history, champion, state, fitness, crashes, started_in)
         if self._own:
             self._own.tell(fitness)
         return Report(
@@ -170,7 +171,7 @@ class Trainer:
                 settings.spec, weights, settings.drills, rng, self.threads
             )
         if champion is None or stages.validates_next(settings, self.progress.history):
-            goes_on = while_it_may_lead(champion and champion.validation, confirming)
+            goes_on = while_it_may_lead(champion.validation if champion else None, confirming)
             validation, more = validate(
                 settings.policy(weights, generation),
                 self._seed(generation, Purpose.VALIDATION),

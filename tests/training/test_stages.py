@@ -2,7 +2,9 @@ import msgspec
 import numpy as np
 import pytest
 
+import game
 from game.training import stages
+from game.training.reports import Progress
 from game.training.settings import Settings
 from game.training.stages import Origin
 from game.training.trainer import Trainer
@@ -22,6 +24,10 @@ def history():
     return of
 
 
+def progress(history, started_in=1):
+    return Progress(history, None, {}, None, None, started_in)
+
+
 def test_a_hopeless_run_starts_over_and_then_returns_to_its_champion():
     trainer = Trainer(Settings(seed=2, population=4, sigma=0, averaging=0, drills=0, restart=3))
     end = 3 * stages.SEARCH_LENGTH
@@ -31,7 +37,7 @@ def test_a_hopeless_run_starts_over_and_then_returns_to_its_champion():
     reports += [trainer.step() for _ in range(6)]
     starts = {r.summary.generation: r.origin for r in reports if r.origin is not Origin.PARENTS}
     assert starts == dict.fromkeys(range(4, end, 3), Origin.NOWHERE) | {end + 1: Origin.CHAMPION}
-    assert {report.summary.started_in for report in reports} == {1, *starts}
+    assert trainer.progress.started_in == end + 1
     assert not np.isin(reports[3].weights[:, 0], reports[2].weights[:, 0]).any()
     assert reports[end].weights == pytest.approx(np.tile(champion.weights, (4, 1)), abs=1e-4)
 
@@ -57,7 +63,7 @@ def test_an_attempt_goes_on_while_it_is_young_or_promising_and_improving(
     history, generations, started_in, born, survived, stage, origin
 ):
     record = {"champion_courses": 2400, "champion_survived": survived, "champion_generation": born}
-    so_far = history(generations, started_in=started_in, **record)
+    so_far = progress(history(generations, **record), started_in)
     assert stages.next_stage(Settings(), so_far) is stage
     assert stages.next_origin(Settings(), so_far) is origin
 
@@ -72,7 +78,7 @@ def test_the_drills_grow_to_their_number_and_an_opening_is_tested_briefly():
 
 @pytest.mark.parametrize("settings", [Settings(restart=0), Settings(fitness="jumps")])
 def test_some_runs_keep_their_settings_throughout(history, settings):
-    for so_far in (history(80), history(480), history(5, champion_survived=32)):
+    for so_far in map(progress, (history(5), history(60), history(END))):
         assert stages.next_stage(settings, so_far).adjust(settings) == settings
         assert stages.next_origin(settings, so_far) is Origin.PARENTS
 
@@ -87,3 +93,11 @@ def test_a_search_does_not_use_up_the_patience(history):
     assert stages.is_done(Settings(restart=0), history(501))
     assert not stages.is_done(Settings(), history(END + 499))
     assert stages.is_done(Settings(), history(END + 500))
+
+
+def test_a_resumed_run_knows_how_old_its_population_is():
+    values = {"seed": 1, "population": 4, "sigma": 0, "frames": 300, "restart": 12}
+    whole = game.train(generations=26, progress=False, **values)
+    game.train(generations=15, out="a", progress=False, **values)
+    assert game.train(resume="a", generations=26, progress=False).history == whole.history
+    assert [row["drills"] for row in whole.history[11:14]] == [20, 8, 8]
