@@ -64,7 +64,7 @@ class SelectionAct(Act):
         parents, elites = int((brood.children > 0).sum()), int(brood.lives_on.sum())
         settings = brood.new.report.settings
         rule = RULES.get(settings.strategy, RULES[settings.selection])
-        also = f"; {elites:,} also live{'s' * (elites == 1)} on unchanged" * bool(elites)
+        also = f", and {elites:,} live{'s' * (elites == 1)} on unchanged" * bool(elites)
         rest = f" The other {size - len(brood.chosen):,} die out."
         outcome = f"Here {parents:,} will have children{also}."
         if not self.is_full:
@@ -186,6 +186,8 @@ class SelectionAct(Act):
             return f"{standing}, and has no children."
         if not brood.has_parents:
             return f"{standing}, so the next generation is drawn around a brain more like its own."
+        if brood.lives_on[member] and not brood.children[member]:
+            return f"{standing}. It has no children, but lives on unchanged."
         children = counted(int(brood.children[member]), "child", "children")
         also = ", and also lives on unchanged" * bool(brood.lives_on[member])
         return f"{standing}, which makes it one of the chosen. It has {children}{also}."

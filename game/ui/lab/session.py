@@ -50,14 +50,13 @@ class Session:
     @property
     def history(self) -> list[Summary]:
         """The generations whose fitness the viewer has seen."""
-        return (
-            self.story.history[:-1] if self.act and not self.act.is_judged else self.story.history
-        )
+        is_open = self.act and not self.act.is_judged and not self.is_finished
+        return self.story.history[:-1] if is_open else self.story.history
 
     @property
     def milestones(self) -> list[Milestone]:
-        """Those that the viewer has seen."""
-        act = self.act
+        """Those that the viewer has seen, and at the end also those of acts that were skipped."""
+        act = None if self.is_finished else self.act
         return [
             milestone
             for milestone in self.story.milestones

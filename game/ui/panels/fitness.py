@@ -13,8 +13,8 @@ from game.ui.panels.milestones import draw_mark
 from game.ui.words import points, rounded
 
 HINT = (
-    "The band holds the middle 80% of the dinos. Each generation is judged on new obstacles, so "
-    "the lines can dip even as the dinos improve."
+    "The band holds the middle 80% of the dinos. Each generation is judged on new obstacles, and "
+    "later ones may be marked more strictly, so the lines can dip even as the dinos improve."
 )
 MOST_POINTS = 100
 _BAND = theme.mix(theme.PANEL, theme.SKY, 0.28)

@@ -17,13 +17,14 @@ from game.world.sensors import definition
 
 MOST_LINKS = 160  # drawn into one column: the strongest
 FEW_LINKS = 60  # so few that each can be drawn boldly
+FEW_SENSORS = 10  # the labels of more need the room of the legend
 MOST_PATH_LINKS = 10
 PATH_SHARE = 0.4  # of the strongest push on a unit
 _LABELS_LEFT, _LABELS_RIGHT = 160, 66
 HINT = (
     "Sensors on the left feed numbers through weighted links to three outputs, and the largest "
-    "output picks the key. Blue links add and orange ones subtract. Only the weights, and in NEAT "
-    "the shape, are inherited."
+    "output picks the key. Blue links add and orange ones subtract, and white ones drove the "
+    "choice. Only the weights, and in NEAT the shape, are inherited."
 )
 SENSOR_HINTS = {
     "distance": "How far ahead the next obstacle is.",
@@ -37,6 +38,9 @@ SENSOR_HINTS = {
     "arrival": "How soon the next obstacle is level with the dino, at the pace that it really has.",
     "next_arrival": "How soon the obstacle after the next one is level with the dino.",
     "next_distance": "How far ahead the obstacle after the next one is.",
+    "next_width": "How wide the obstacle after the next one is.",
+    "next_height": "How tall the obstacle after the next one is.",
+    "next_clearance": "The room under the obstacle after the next one.",
     "recent_jumps": "How much it has lately chosen to jump. Those keys may be still on their way.",
     "recent_ducks": "How much it has lately chosen to duck. Those keys may be still on their way.",
 }
@@ -45,9 +49,11 @@ SENSOR_HINTS = {
 def draw_network(canvas: Canvas, rect: FRect, decision: Decision) -> None:
     """A policy that is no network is drawn as its inputs and its action."""
     sensors, wiring = decision.policy.sensors, decision.policy.wiring
-    legend, body = take_bottom(canvas.panel(rect, "Brain", decision.caption), 16, 4)
-    entries = [("positive", theme.POSITIVE), ("negative", theme.NEGATIVE)]
-    canvas.legend(legend, entries + [("drove the choice", theme.WHITE)] * bool(wiring))
+    body = canvas.panel(rect, "Brain", decision.caption)
+    if len(sensors) <= FEW_SENSORS:
+        legend, body = take_bottom(body, 16, 4)
+        entries = [("positive", theme.POSITIVE), ("negative", theme.NEGATIVE)]
+        canvas.legend(legend, entries + [("drove the choice", theme.WHITE)] * bool(wiring))
     canvas.hint(rect, HINT)
     web = FRect(
         body.left + _LABELS_LEFT, body.top, body.width - _LABELS_LEFT - _LABELS_RIGHT, body.height

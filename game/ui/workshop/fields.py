@@ -237,7 +237,7 @@ FIELDS = {
         Field(
             "drills",
             "Drills",
-            "Short tests that every dino takes, cut from where earlier brains crashed.",
+            "Short tests, cut from where earlier brains crashed. A new population takes fewer.",
             _numbers("drills", 0, 10, 40, 100),
             "or a number",
             _number,
