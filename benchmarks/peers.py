@@ -137,8 +137,8 @@ def with_evosax(peer, seed):
     import jax
 
     pool, (start, play) = tracks(), evosax_strategy(*peer)
-    first = MlpSpec().network().random_weights(POPULATION, seed).astype(np.float32)
-    key, rng = jax.random.key(seed), np.random.default_rng(seed)
+    key, rng, settings = jax.random.key(seed), np.random.default_rng(seed), Settings(inputs=peer[0])
+    first = Encoding(settings).first_population(settings, None, rng).astype(np.float32)
     warm = key, start(key, first)
     for _ in range(2):  # either may compile
         warm = play(*warm, pool[0])[:2]

@@ -43,6 +43,7 @@ class Encoding:
         if timer := next((name for name in _TAKE_OFFS if name in spec.sensors), None):
             centre, spread = _TAKE_OFFS[timer]
             known[timer] = centre + settings.delay / 1000, spread
+        self._is_timed_by_distance = self._is_scaled and timer == "distance"
         scales = [known.get(sensor, (0.0, 1.0)) for sensor in spec.sensors]
         self._centres, spreads = np.array(scales, np.float32).T
         self._spreads = np.maximum(spreads, _LEAST_SPREAD * settings.noise)
@@ -59,10 +60,18 @@ class Encoding:
     ) -> Genes:
         """Random members, or the start followed by mutated copies of it."""
         if start is None:
-            return self._spec.random_weights(settings.population, settings.init, rng)
+            genes = self._spec.random_weights(settings.population, settings.init, rng)
+            return self._scattered(genes, rng) if self._is_timed_by_distance else genes
         first = self.genes(start)
         copies = np.tile(first, (settings.population - 1, 1))
         return np.vstack([first, self._spec.mutated(copies, make_mutation(settings), rng)])
+
+    def _scattered(self, genes: Genes, rng: np.random.Generator) -> Genes:
+        """Centre each newborn anywhere on the field, or in an easy game one is born finished."""
+        column, units = self._spec.sensors.index("distance"), self._spec.input_weights(genes)
+        shifts = (rng.random((len(genes), 1)) - self._centres[column]) / self._spreads[column]
+        units[..., -1] -= units[..., column] * shifts
+        return genes
 
     def _folded(self, rows: Genes, centres: Weights, spreads: Weights) -> Weights:
         folded = np.array(rows, np.float32)

@@ -253,3 +253,8 @@ def test_a_stuck_dino_has_no_margin_under_a_bird():
 def test_a_game_chooses_its_sensors_and_screens(values, added, hz):
     settings = Settings.from_values(values)
     assert (settings.sensors[6:], settings.hz) == (added, hz)
+
+
+def test_few_first_generations_have_a_dino_that_finishes():
+    firsts = [Trainer(Settings(seed=seed, drills=0)).step().summary for seed in range(20)]
+    assert sum(summary.finishers > 0 for summary in firsts) <= 8
