@@ -1,10 +1,10 @@
 """The way to a 99% brain with neat-python
 
-The test is that of the part above, on its first nine seeds. neat-python has our sensors, unscaled,
-and our Gymnasium environment without wrappers. Its time is mostly that of the environment's Python
-calls, and says little about its method. Its 150 networks start fully connected, use ReLU, and play
-one new course of up to 10,000 frames in each generation. The other settings are those of its XOR
-example.
+The test is that of the part above, on its first nine seeds, with a cut-off of 30 s. neat-python has
+our sensors, unscaled, and our Gymnasium environment without wrappers. Its time is mostly that of
+the environment's Python calls, and says little about its method. Its 150 networks start fully
+connected, use ReLU, and play one new course of up to 10,000 frames in each generation. The other
+settings are those of its XOR example.
 """
 
 import itertools
@@ -74,4 +74,4 @@ def neat_crashes(network):
 
 if __name__ == "__main__":
     with one_core():
-        report("neat-python", with_neat, SEEDS[:9])
+        report("neat-python", with_neat, SEEDS[:9], cut_off=30)

@@ -3,7 +3,7 @@
 Seconds of training on one core until a brain survives 99% of 1,000 unseen courses of 20,000
 standard frames. After each generation that test is put to its fittest brain and, if it has one, to
 its average or centre. The test, imports and compiling are not timed for anyone. A run is cut off
-after 30 s. There are 31 seeds.
+after 1 s. There are 31 seeds.
 
 - **dinoevo** has its defaults, so it trains for every screen from 30 to 147 Hz, where the peer
   trains only for the standard frames of the test. Its time includes drills, practice and
@@ -13,8 +13,8 @@ after 30 s. There are 31 seeds.
   us it saves the work of the dead: every 50 frames it stops if none is alive, and moves the living
   to smaller arrays if they fit. A whole generation is one compiled call. It runs once on the
   sensors as they are, and once with [our scaling of them](how-it-learns.md#why-scaled-inputs),
-  which holds knowledge of the game. `python benchmarks/peers.py tune` chose each deviation from
-  four, on other seeds.
+  which holds knowledge of the game, and our first population. `python benchmarks/peers.py tune`
+  chose each deviation from four, on other seeds.
 """
 
 import itertools
@@ -34,11 +34,11 @@ from game.training.settings import Settings
 from game.training.trainer import Trainer
 from game.world.courses import Courses, course_seeds
 
-SEEDS, CUT_OFF, POPULATION = range(83_001, 83_032), 30, 200
+SEEDS, CUT_OFF, POPULATION = range(83_001, 83_032), 1, 200
 FRAMES, EXAM_FRAMES, EXAM = 10_000, 20_000, course_seeds(93_000, 1000)
 DEVIATIONS = {
-    "raw": {"SimpleGA": 0.5, "SNES": 0.3},
-    "scaled": {"SimpleGA": 0.3, "SNES": 0.3},
+    "raw": {"SimpleGA": 0.8, "SNES": 0.5},
+    "scaled": {"SimpleGA": 0.5, "SNES": 0.8},
 }
 TUNING_SEEDS, TUNING_CUT_OFF, TRIED = range(11), 0.5, (0.15, 0.3, 0.5, 0.8)
 
