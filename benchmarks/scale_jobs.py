@@ -182,10 +182,11 @@ JOBS = [
     command("train --generations 5 --population N", 200),
     command("train --generations 2 --hidden 32,32 --challenge human --population N", 200),
     command("train --population 10 --drills 4 --hz 60 --generations N", 20),
-    command("train --generations 5 --strategy neat --recurrent --population N", 200),
+    command("train --generations 5 --strategy neat --recurrent --population N", 1000),
     command("train --population 10 --drills 4 --hz 60 --strategy neat --generations N", 20),
     command(
-        "train --generations 5 --fitness frames-20*jumps --derive x=width/speed --population N", 200
+        "train --generations 5 --fitness frames-20*jumps --derive x=width/speed --population N",
+        2000,  # in a smaller run the steps are mostly those of validation, which go by luck
     ),
     command("eval --hz any --courses N", 500),
     command("eval graph.json --courses N", 500, lambda _: GRAPH.save("graph.json")),
