@@ -7,6 +7,9 @@ proportion to N, and 100 for work in proportion to its square. The target is one
 the growth of the job, which for training and play is that of the steps played. A frame of the
 window should hardly depend on N, so there the target is for the plain ratio. Memory is what the
 largest job adds at its peak. The first rows are whole processes, and so show start-up.
+
+Growth divides by a small difference, so it varies much between runs. Where a fixed cost such as
+a figure outweighs the work, it can even be negative, and only the times tell anything.
 """
 
 import gc
