@@ -85,7 +85,8 @@ class HerdStage:
         if size > MOST_DRAWN:
             figures.append((f"{MOST_DRAWN} drawn", "The ten that get furthest, and a fair sample."))
         if pace > 1.5:
-            figures.append((f"{pace:.0f}x speed", "Times the speed of the real game."))
+            times = f"{pace:.1f}" if pace < 10 else f"{pace:.0f}"
+            figures.append((f"{times}x speed", "Times the speed of the real game."))
         x = rect.left + 14
         for text, hint in figures:
             written = canvas.text(text, (x, y), theme.NORMAL, ink)

@@ -10,9 +10,10 @@ from game.engine.rollout import roll_out
 from game.policies.interface import Wiring
 from game.policies.mlp import Brain
 from game.ui import theme
-from game.ui.lab.milestones import furthest_runner
+from game.ui.lab.milestones import Milestone, furthest_runner
 from game.ui.lab.session import LEAD
 from game.ui.panels.deaths import EARLY, LATE, NO_JUMP, tally
+from game.ui.panels.fitness import spaced_marks
 from game.ui.panels.network import driving_path
 from game.ui.scenes.play import Play
 from game.world.courses import Courses
@@ -140,6 +141,13 @@ def test_ever_later_jumps_are_none_then_early_then_clear_then_late():
         tally(dino[None]).sum(axis=0).argmax() if dino["crashed"] else None for dino in dinos
     ]
     assert [kind for kind, _ in groupby(verdicts)] == [NO_JUMP, EARLY, None, LATE, NO_JUMP]
+
+
+def test_marks_on_the_chart_give_way_to_firsts_and_to_later_ones():
+    first = Milestone(2, 0, "First", "", frame=100)
+    champions = [Milestone(generation, 0, "Champion", "") for generation in (1, 3, 8, 9, 20)]
+    marks = spaced_marks([first, *champions], lambda generation: 4.0 * generation)
+    assert sorted(each.generation for each, _ in marks) == [2, 9, 20]
 
 
 def test_the_path_follows_the_strongest_pushes():

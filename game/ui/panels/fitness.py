@@ -9,7 +9,7 @@ from game.training.reports import Summary
 from game.ui import theme
 from game.ui.canvas import Canvas, Point
 from game.ui.lab.milestones import Milestone
-from game.ui.panels.milestones import draw_mark
+from game.ui.panels.milestones import MARK_WIDTH, draw_mark
 from game.ui.words import points, rounded
 
 HINT = (
@@ -80,8 +80,20 @@ def _paint(
         if line := [place(row.generation, getattr(row, field)) for row in rows]:
             canvas.line(line, colour, 2)
             canvas.circle(line[0], 3.5, colour)
-    for milestone in sorted(milestones, key=lambda each: each.frame is not None):
-        draw_mark(canvas, (place(milestone.generation, 0)[0], plot.top - 10), milestone)
+    for milestone, x in spaced_marks(milestones, lambda generation: place(generation, 0)[0]):
+        draw_mark(canvas, (x, plot.top - 10), milestone)
+
+
+def spaced_marks(
+    milestones: Sequence[Milestone], x_of: Callable[[int], float]
+) -> list[tuple[Milestone, float]]:
+    """Those that have room: the firsts before the others, and the later before the earlier."""
+    marks: list[tuple[Milestone, float]] = []
+    for milestone in sorted(milestones, key=lambda each: (each.frame is None, -each.generation)):
+        x = x_of(milestone.generation)
+        if all(abs(x - taken) >= MARK_WIDTH for _, taken in marks):
+            marks.append((milestone, x))
+    return marks
 
 
 def draw_generation_axis(canvas: Canvas, plot: FRect, first: int, last: int) -> None:

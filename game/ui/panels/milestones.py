@@ -9,7 +9,7 @@ from game.ui import theme
 from game.ui.canvas import Canvas, Point
 from game.ui.lab.milestones import Milestone
 
-ROW_HEIGHT = 21
+ROW_HEIGHT, MARK_WIDTH = 21, 12
 
 
 def draw_milestones(
