@@ -21,7 +21,7 @@ from game.world.dino import settle
 from game.world.lanes import side_by_side
 from game.world.lookahead import note_paces
 from game.world.sensors import SENSORS, Sensor, sense
-from game.world.unfolding import FRAME, is_due, scroll
+from game.world.unfolding import COURSE, FRAME, is_due, scroll
 
 if TYPE_CHECKING:
     from game.engine.spec import Spec
@@ -30,9 +30,9 @@ _COMPILING = Lock()  # or each thread of a batch would compile the same code
 
 
 def scroller(extras: Extras, one_course: bool) -> MachineCode:
-    """`(block, frames, tape, _, count)` moves on the courses in the first `count` lanes.
+    """`(courses, frames, tape, _, count)` moves on the courses in the first `count` lanes.
 
-    It returns those in which an obstacle is due. One course has `frames` of one lane.
+    It returns those in which an obstacle is due. The records of one course have one lane.
     """
     return _generated(_write_scroller, extras._replace(observed=UNOBSERVED), one_course)
 
@@ -51,7 +51,8 @@ def player(spec: "Spec", extras: Extras, one_course: bool, one_policy: bool) -> 
     It returns those that crashed. Memory is (memory_size, LANES). Weights are one row, or
     (registers, parameter_count, WIDTH).
     """
-    return _generated(_write_player, spec, extras, one_course, one_policy)
+    is_alone = one_course and one_policy
+    return _generated(_write_player, spec, extras, one_course, one_policy, is_scalar=is_alone)
 
 
 def rows_decider(spec: "Spec") -> MachineCode:
@@ -67,31 +68,36 @@ def block_sensor(sensors: tuple[str, ...], lanes: int) -> MachineCode:
     return _generated(_write_block_sensor, sensors, lanes)
 
 
-def _generated(write: Callable[..., Any], *constants: Hashable) -> MachineCode:
+def _generated(
+    write: Callable[..., Any], *constants: Hashable, is_scalar: bool = False
+) -> MachineCode:
     """Code is used again only if the sensors' definitions are still the same."""
     with _COMPILING:
-        return _compiled(write, constants, tuple(SENSORS.items()))
+        return _compiled(write, constants, is_scalar, tuple(SENSORS.items()))
 
 
 @lru_cache(maxsize=64)
 def _compiled(
-    write: Callable[..., Any], constants: tuple[Hashable, ...], _: Hashable
+    write: Callable[..., Any], constants: tuple[Hashable, ...], is_scalar: bool, _: Hashable
 ) -> MachineCode:
-    return MachineCode(partial(write, *constants))
+    return MachineCode(partial(write, *constants), is_scalar)
 
 
 def _write_scroller(extras: Extras, one_course: bool, builder: Any, *arguments: Any) -> Any:
-    blocks, track, tape, _, count = arguments
-    width, due = 1 if one_course else WIDTH, _Bits(builder)
+    *records, tape, _, count = arguments
+    lanes, width = (1, 1) if one_course else (LANES, WIDTH)
+    due = _Bits(builder)
     frame_times: Any = Table(tape, np.dtype(float))
     with _each_register(builder, count, width) as lane:
-        block = TracedRecord(blocks, block_layout(LANES), lane, width)
-        frames = _shared_frame(builder, track) if one_course else block.frames
-        look_ahead(block.courses, frames, extras)
+        courses, frames = (
+            TracedRecord(pointer, side_by_side(record, lanes), lane, width)
+            for pointer, record in zip(records, (COURSE, FRAME), strict=True)
+        )
+        look_ahead(courses, frames, extras)
         if extras.further:
-            note_paces(block.courses)
-        scroll(block.courses, frames, frame_times, for_the_eye=one_course)
-        due.note(is_due(block.courses, 0), lane)
+            note_paces(courses)
+        scroll(courses, frames, frame_times, for_the_eye=one_course)
+        due.note(is_due(courses, 0), lane)
     return due.value()
 
 

@@ -26,10 +26,14 @@ WIDTH = 16 if "+avx512f" in _FEATURES else 4 if "-avx" in _FEATURES.split(",") e
 
 
 class MachineCode:
-    """`write(builder, *arguments)` writes the body. `address` is good while this object lives."""
+    """`write(builder, *arguments)` writes the body. `address` is good while this object lives.
 
-    def __init__(self, write: Callable[..., Any]) -> None:
-        self._write = write
+    The rules are traced in the form that suits vectors. So LLVM's passes, which would undo that,
+    are only for code that `is_scalar`.
+    """
+
+    def __init__(self, write: Callable[..., Any], is_scalar: bool = False) -> None:
+        self._recipe = write, is_scalar
         function = ir.Function(ir.Module(), _SIGNATURE, "generated")
         for pointer in function.args[:4]:
             pointer.add_attribute("noalias")
@@ -41,12 +45,15 @@ class MachineCode:
         module = binding.parse_assembly(str(function.module))
         module.triple, module.data_layout = machine.triple, str(machine.target_data)
         module.verify()
+        if is_scalar:
+            passes = binding.create_pass_builder(machine, binding.PipelineTuningOptions(1))
+            passes.getModulePassManager().run(module, passes)
         self._engine = binding.create_mcjit_compiler(module, machine)
         self._engine.finalize_object()
         self.address: int = self._engine.get_function_address(function.name)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return MachineCode, (self._write,)  # an address means nothing in another process
+        return MachineCode, self._recipe  # an address means nothing in another process
 
     def __call__(self, *arrays: NDArray[Any], count: int) -> None:
         _C_SIGNATURE(self.address)(*(array.ctypes.data for array in arrays), count)

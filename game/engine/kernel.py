@@ -48,8 +48,7 @@ def play(
             stretch = at_most(at_least(played // 2, SHORTEST_STRETCH), LONGEST_STRETCH)
             stretch = at_most(stretch, frames[row] - played)
             if not own_courses:
-                course, no_states = courses[row:], courses[:0]
-                lay_track(scroller, blocks, course, tape, draws, track[:stretch], no_states)
+                lay_track(scroller, courses[row:], tape, draws, track[:stretch], courses[:0])
             waiting, anyone_played = 0, False
             while waiting < len(dinos):
                 used, waiting = load_living(block, lanes, lane_memory, dinos, memory, waiting)
@@ -62,7 +61,7 @@ def play(
                 at = 0
                 while used:
                     if own_courses:
-                        due = call(scroller, block, block, tape, track, used)
+                        due = call(scroller, block.courses, block.frames, tape, tape, used)
                         while due:
                             lane, due = trailing_zeros(due), due & (due - 1)
                             spawn(block.courses, lane, block.frames.speed[lane], draws)
