@@ -24,12 +24,12 @@ from game.world.rules import CHROME, Rules
 DRILL = np.dtype(
     [("seed", "u8"), ("frame", "i8"), ("generation", "i8"), ("member", "i8"), ("practice", "?")]
 )
-DRILL_MS, LEAD_MS = 2500, 2000
+DRILL_MS, LEAD_MS = 1800, 1400
 ROOM_FRAMES = 20  # the least time in which the first obstacle can arrive
 RANDOM_FRAMES = (300, 400)  # by then obstacles have reached the dino on any screen
 NEWEST_SHARE, OLDER_SHARE = 0.25, 0.5
 MOST_NEW_DRILLS = 8
-PRACTICES_A_DRILL, MOST_PRACTICES, PRACTICE_FRAMES = 4, 128, 2000
+PRACTICES_A_DRILL, MOST_PRACTICES, PRACTICE_FRAMES = 4, 64, 2000
 KEPT_CRASHES = 600
 
 

@@ -20,7 +20,7 @@ COURSE_WORTH = 4  # the whole course counts as so many drills
 # Costs are shares of a drill's points.
 # Passing is rarely in doubt for a good brain, so the room that it had to spare tells more.
 NEAR_MISS_COST, NEAR_PIXELS = 0.5, 15
-FLYING_COST = 0.3  # without it, many runs settle on endless hopping
+FLYING_COST = 0.5  # without it, many runs settle on endless hopping
 STUCK_COST = 0.1  # getting stuck kills too rarely for selection to notice
 
 

@@ -18,8 +18,8 @@ from game.training.strategies import make_mutation
 # altitude ducks for a bird while still in the air, and gets stuck.
 _CENTRES_AND_SPREADS = {
     "distance": (0.45, 0.4),
-    "width": (0.6, 0.53),
-    "height": (0.8, 0.4),
+    "width": (0.6, 1.0),
+    "height": (0.8, 0.8),
     "clearance": (0.4, 0.1),
     "speed": (0.77, 0.31),
     "altitude": (0.0, 0.25),
@@ -31,7 +31,7 @@ _CENTRES_AND_SPREADS = {
 }
 # The first of these that a brain has times its jumps, so it is magnified most, around the take-off.
 # At a usual speed a second is one unit of either, so a delay moves that point by as much.
-_TAKE_OFFS = {"arrival": (0.27, 0.07), "distance": (0.25, 0.05)}
+_TAKE_OFFS = {"arrival": (0.27, 0.07), "distance": (0.25, 0.09)}
 _LEAST_SPREAD = 3  # times the noise, which would otherwise be magnified too
 
 

@@ -14,7 +14,7 @@ from game.world.unfolding import CALM_MS
 
 WHOLE_COURSE = 20_000  # frames, in which a slow game may never reach its top speed
 AT_TOP_SPEED = 0.3  # the share that begin there
-NARROW_SHARE = 0.25  # of the range of gaps
+NARROW_SHARE = 0.1  # of the range of gaps
 
 
 def make_practice(courses: Records, chosen: NDArray[np.bool_], rules: Rules) -> None:

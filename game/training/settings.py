@@ -62,7 +62,7 @@ class Settings:
     population: int = _setting(200, "Dinos in each generation.")
     generations: int | None = _setting(None, "Run exactly to this generation, not to mastery.")
     frames: int = _setting(5000, "Length of each generation's course.")
-    drills: int = _setting(40, "Short tests added to the course, fewer at first; 0 turns them off.")
+    drills: int = _setting(30, "Short tests added to the course, fewer at first; 0 turns them off.")
     fitness: str | None = _setting(
         None, "What to breed for: a formula of frames, score, crashed, jumps, ducked and airborne."
     )
@@ -91,10 +91,10 @@ class Settings:
     rate: float = _setting(0.3, "The share of a child's weights that mutate.")
     spread: float = _setting(0.8, "How much Gaussian strength varies between children.")
     averaging: float = _setting(
-        0.2, "How fast one dino follows the average of all parents; 0 for no such dino."
+        0.5, "How fast one dino follows the average of all parents; 0 for no such dino."
     )
     restart: int = _setting(
-        60, "Start over after so many generations, unless promising and improving; 0 never."
+        42, "Start over after so many generations, unless promising and improving; 0 never."
     )
     start_speed: float = _setting(CHROME.start_speed, "In pixels a frame.")
     top_speed: float = _setting(CHROME.top_speed, "Where the speed stops rising.")

@@ -26,6 +26,7 @@ VERSION_1_DEFAULTS = {
     "sigma": 0.15,
     "averaging": 0.0,
     "restart": 80,
+    "drills": 40,
 }
 MAX_BYTES = 1 << 20
 MAX_KEY_PARTS = 32  # tomllib's time grows with the square of their number

@@ -11,8 +11,8 @@ from enum import Enum, auto
 from game.training.reports import Progress, Summary
 from game.training.settings import IN_PYTHON, MAX_SIGMA, MAX_SPREAD, Settings
 
-OPENING_GENERATIONS, CLIMBING_GENERATIONS = 10, 20
-SEARCH_LENGTH = 8  # in attempts of the least length
+OPENING_GENERATIONS, CLIMBING_GENERATIONS = 10, 14
+SEARCH_LENGTH = 12  # in attempts of the least length
 # A champion is so called if it crashes on at most this share of courses.
 FAIR, PROMISING = 0.5, 0.01
 PATIENCE = 500  # generations without a better champion, after any search, before giving up
@@ -27,6 +27,7 @@ class Stage:
     spread: float = 1
     drills: float = 1
     is_bold: bool = False  # when a few dinos stand out, they are the only parents
+    is_brief: bool = False  # validation stops after a few courses, as a champion is soon outdone
     ducking_cost: float = 0.2  # the share of a drill's points that ducking throughout costs
 
     def adjust(self, settings: Settings) -> Settings:
@@ -41,8 +42,8 @@ class Stage:
 AS_GIVEN = Stage()
 # Newborn dinos differ so much that a few drills tell them apart. Ducking is nearly free at first,
 # since a population that never ducks cannot come upon the fast fall.
-OPENING = Stage(sigma=2, drills=0.2, is_bold=True, ducking_cost=0.05)
-CLIMBING = Stage(sigma=1.25, spread=1.4, drills=0.5, is_bold=True, ducking_cost=0.05)
+OPENING = Stage(sigma=2, drills=0.25, is_bold=True, is_brief=True, ducking_cost=0.05)
+CLIMBING = Stage(sigma=1.25, spread=1.4, drills=0.5, is_bold=True)
 REFINING = Stage(sigma=0.5)
 
 

@@ -127,7 +127,7 @@ class Trainer:
         fitness = points.total
 
         contender = 0 if has_start else _contender(fitness, strategy.average)
-        is_brief = stage is stages.OPENING and not has_start
+        is_brief = stage.is_brief and not has_start
         confirming = START_CONFIRMING if has_start else CONFIRMING_SHARE * progress.agent_steps
         champion, crashes, steps = self._test(staged, weights[contender], is_brief, confirming)
         crashes["generation"], crashes["member"] = generation, contender
@@ -159,10 +159,7 @@ class Trainer:
     def _test(
         self, settings: Settings, weights: Weights, is_brief: bool, confirming: float
     ) -> tuple[Champion, Records, int]:
-        """A contender practises, and may be validated. Returns the champion, crashes and steps.
-
-        A brief test, for one that will soon be outdone, stops after its first few courses.
-        """
+        """A contender practises, and may be validated. Returns the champion, crashes and steps."""
         champion, crashes, steps = self.progress.champion, np.empty(0, DRILL), 0
         generation = self.progress.generation + 1
         if settings.drills:

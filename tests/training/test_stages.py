@@ -47,13 +47,15 @@ def test_a_hopeless_run_starts_over_and_then_returns_to_its_champion():
     [
         (9, 1, 9, 0, stages.OPENING, Origin.PARENTS),
         (10, 1, 9, 0, stages.CLIMBING, Origin.PARENTS),
-        (59, 1, 9, 0, stages.REFINING, Origin.PARENTS),
-        (60, 1, 60, 2376, stages.OPENING, Origin.NOWHERE),  # not promising
-        (60, 1, 60, 2377, stages.REFINING, Origin.PARENTS),
-        (119, 1, 60, 2399, stages.REFINING, Origin.PARENTS),
-        (120, 1, 60, 2399, stages.OPENING, Origin.NOWHERE),  # not improving
-        (120, 1, 60, 2400, stages.REFINING, Origin.PARENTS),  # mastered
-        (135, 121, 60, 2399, stages.CLIMBING, Origin.PARENTS),
+        (23, 1, 9, 0, stages.CLIMBING, Origin.PARENTS),
+        (24, 1, 9, 0, stages.REFINING, Origin.PARENTS),
+        (41, 1, 9, 0, stages.REFINING, Origin.PARENTS),
+        (42, 1, 42, 2376, stages.OPENING, Origin.NOWHERE),  # not promising
+        (42, 1, 42, 2377, stages.REFINING, Origin.PARENTS),
+        (83, 1, 42, 2399, stages.REFINING, Origin.PARENTS),
+        (84, 1, 42, 2399, stages.OPENING, Origin.NOWHERE),  # not improving
+        (84, 1, 42, 2400, stages.REFINING, Origin.PARENTS),  # mastered
+        (99, 85, 42, 2399, stages.CLIMBING, Origin.PARENTS),
         (END, 301, 300, 0, stages.REFINING, Origin.CHAMPION),
         (END, 301, 301, 0, stages.REFINING, Origin.PARENTS),
         (END + 200, 1, 1, 0, stages.REFINING, Origin.PARENTS),
@@ -70,8 +72,8 @@ def test_an_attempt_goes_on_while_it_is_young_or_promising_and_improving(
 
 def test_the_drills_grow_to_their_number_and_an_opening_is_tested_briefly():
     trainer = Trainer(Settings(seed=1, population=50, frames=300))
-    rows = [trainer.step().summary for _ in range(31)]
-    assert [row.drills for row in rows] == [8] * 10 + [20] * 20 + [40]
+    rows = [trainer.step().summary for _ in range(25)]
+    assert [row.drills for row in rows] == [8] * 10 + [15] * 14 + [30]
     assert {row.champion_courses for row in rows[:10]} == {16}
     assert rows[-1].champion_courses > 16
 
@@ -100,4 +102,4 @@ def test_a_resumed_run_knows_how_old_its_population_is():
     whole = game.train(generations=26, progress=False, **values)
     game.train(generations=15, out="a", progress=False, **values)
     assert game.train(resume="a", generations=26, progress=False).history == whole.history
-    assert [row["drills"] for row in whole.history[11:14]] == [20, 8, 8]
+    assert [row["drills"] for row in whole.history[11:14]] == [15, 8, 8]
