@@ -72,8 +72,8 @@ def test_an_attempt_goes_on_while_it_is_young_or_promising_and_improving(
 
 def test_the_drills_grow_to_their_number_and_an_opening_is_tested_briefly():
     trainer = Trainer(Settings(seed=1, population=50, frames=300))
-    rows = [trainer.step().summary for _ in range(25)]
-    assert [row.drills for row in rows] == [8] * 10 + [15] * 14 + [30]
+    rows = [trainer.step().summary for _ in range(36)]
+    assert [row.drills for row in rows] == [8] * 10 + [15] * 14 + [30] * 12
     assert {row.champion_courses for row in rows[:10]} == {16}
     assert rows[-1].champion_courses > 16
 

@@ -165,8 +165,8 @@ def test_a_flawless_winner_replaces_the_champion_only_by_doing_better_on_fresh_c
 @pytest.mark.parametrize(
     ("sensors", "delay", "centres", "spreads"),
     [
-        (("distance", "recent_jumps"), 0, [0.25, 0], [0.05, 1]),
-        (("distance", "recent_jumps"), 100, [0.35, 0], [0.05, 1]),
+        (("distance", "recent_jumps"), 0, [0.25, 0], [0.09, 1]),
+        (("distance", "recent_jumps"), 100, [0.35, 0], [0.09, 1]),
         (("distance", "arrival"), 200, [0.45, 0.47], [0.4, 0.07]),
     ],
 )
