@@ -8,8 +8,8 @@ the growth of the job, which for training and play is that of the steps played. 
 window should hardly depend on N, so there the target is for the plain ratio. Memory is what the
 largest job adds at its peak. The first rows are whole processes, and so show start-up.
 
-Growth divides by a small difference, so it varies much between runs. Where a fixed cost such as
-a figure outweighs the work, it can even be negative, and only the times tell anything.
+The sizes take turns, and each counts with the better of two times. Growth still divides by a small
+difference, so it varies much between runs.
 """
 
 import gc
@@ -52,12 +52,13 @@ def cost(prepare, size):
 
 
 def growing(label, size, prepare):
-    tenth, usual = (min(cost(prepare, n) for _ in range(2)) for n in (size // 10, size))
-    large = cost(prepare, 10 * size)
+    cost(prepare, size // 10)
+    rounds = [[cost(prepare, n) for n in (size // 10, size, 10 * size)] for _ in range(2)]
+    tenth, usual, large = map(min, *rounds)
     growth = (large.seconds - usual.seconds) / (usual.seconds - tenth.seconds)
     target = LEEWAY * (large.work - usual.work) / (usual.work - tenth.work)
     result = f"{usual.seconds:.2f} to {large.seconds:.2f} s, growth {growth:.0f}"
-    result += f"; {large.megabytes:.0f} MB"
+    result += f"; {max(0, rounds[0][-1].megabytes):.0f} MB"
     row(f"{label}, N = {size:,} to {10 * size:,}", result, f"{target:.0f}", 0 < growth <= target)
 
 

@@ -196,7 +196,7 @@ JOBS = [
     command("tournament class-of-N --rounds 20", 20, write_class),
     command("tournament class-of-5 --rounds N", 50, lambda _: write_class(5)),
     command("replay class-of-N --record a.gif --seconds 0.1", 10, write_class),
-    ("A sweep of N trials, its tables and its figure", 30, sweep),
+    ("A sweep of N trials, its tables and its figure", 60, sweep),
     command("plot N-generations.csv", 3000, write_history),
     command("qlearn --hz 144 --steps N", 3_000_000),
     command("grid N-cells.txt --slip 0.1 --step-cost 0.04", 12_000, write_grid),
