@@ -13,6 +13,7 @@ from brain import InputError
 from brain.evolution import Neat
 from game.policies.graph import GraphSpec
 from game.sweeps.comparison import Repeats, repeated
+from game.training.drafts import Draft
 from game.training.library import Entry, save_brain
 from game.training.settings import Settings
 from game.ui.scenes.evolution import Evolution
@@ -20,6 +21,7 @@ from game.ui.scenes.grid_world import GridWorld
 from game.ui.scenes.play import Play
 from game.ui.scenes.replay import Replay
 from game.ui.scenes.tournament import Spectacle
+from game.ui.workshop.fields import FIELDS
 from game.ui.workshop.runs import WatchedRuns
 from game.ui.workshop.scene import Workshop
 from game.world.rules import CHROME
@@ -188,6 +190,11 @@ def test_two_runs_are_compared_on_one_seed_and_then_on_ten(user):
     assert len(np.unique(pair.repeats.scores[:, 0, -1])) > 1
     assert user.reads("mean of 10 seeds, with 95% error bars")
     user.check_layout()
+
+
+@pytest.mark.parametrize("name", ["population", "sigma", "averaging", "drills"])
+def test_a_default_is_among_the_choices(name):
+    assert sum(option.on for option in FIELDS[name].options(Draft({}))) == 1
 
 
 def test_only_a_lead_beyond_luck_has_a_winner():

@@ -61,7 +61,8 @@ class DrillsAct(Act):
                 if crashes
                 else "One course can be luck, so drills try each brain in other situations."
             )
-            return f"Every dino now takes {counted(count, 'drill')}, tests of a few seconds. {why}"
+            drills = counted(count, "drill")
+            return f"Every dino now takes {drills}, tests of {DRILL_SECONDS:g} seconds. {why}"
         own = report.settings.fitness and measure(report.settings)
         run, drills, total = addition(report.points.run[member], report.fitness[member])
         return (

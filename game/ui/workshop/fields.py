@@ -238,7 +238,7 @@ FIELDS = {
             "drills",
             "Drills",
             "Short tests, cut from where earlier brains crashed. A new population takes fewer.",
-            _numbers("drills", 0, 10, 40, 100),
+            _numbers("drills", 0, 10, Settings.drills, 100),
             "or a number",
             _number,
         ),
