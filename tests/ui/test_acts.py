@@ -3,6 +3,7 @@ import pygame
 import pytest
 
 from game.training.run import Run
+from game.training.stages import SEARCH_LENGTH
 from game.ui.acts.breeding import BreedingAct
 from game.ui.acts.drills import DrillsAct
 from game.ui.acts.run import RunAct
@@ -185,9 +186,9 @@ def test_the_average_dino_is_marked_and_can_be_examined(viewer, lab):
 
 
 def test_new_starts_are_milestones_and_the_champions_copies_are_compared_with_it(generations):
-    made = generations(9, sigma=0, averaging=0, restart=1)
+    made = generations(SEARCH_LENGTH + 1, sigma=0, averaging=0, restart=1)
     turns = [m.title for each in made for m in each.milestones if m.title in TURNS.values()]
-    assert turns == ["Started over"] * 7 + ["Back to the champion"]
+    assert turns == ["Started over"] * (SEARCH_LENGTH - 1) + ["Back to the champion"]
     birth = Brood(*made[-2:]).birth(5)
     champion = [m.champion for each in made[:-1] for m in each.milestones if m.champion][-1]
     assert birth.sources[0][1].weights == pytest.approx(champion.weights, abs=1e-4)
