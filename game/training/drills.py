@@ -1,4 +1,4 @@
-"""Drills: a few seconds cut from a course, so that rare situations count in selection.
+"""Drills: short pieces cut from a course, so that rare situations count in selection.
 
 A drill is stored as its course's seed and the frame that it leads up to.
 """
