@@ -196,6 +196,15 @@ def test_a_stored_run_s_settings_train_again_on_its_own_screens(dino, data, vers
     assert after == after | before | {"version": 2}
 
 
+def test_a_version_1_file_keeps_the_defaults_of_its_day(dino):
+    Path("old.toml").write_text("version = 1\ngenerations = 1")
+    dino("train", "--config", "old.toml", "--out", "run")
+    used = msgspec.toml.decode(Path("run/settings.toml").read_bytes())
+    sizes = {"population": 200, "frames": 5000, "drills": 40, "hidden": [8, 8], "restart": 80}
+    breeding = {"crossover": "none", "elites": 0.05, "sigma": 0.15, "rate": 0.3, "spread": 0.8}
+    assert used == used | sizes | breeding | {"averaging": 0, "inputs": "raw", "hz": "mixed"}
+
+
 @pytest.mark.parametrize("name", DAMAGED)
 @with_files
 @given(damage=damages)
